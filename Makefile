@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.installed
+
+ifneq ($(wildcard ../shared/data),)
+export ECB_DATA ?= $(abspath ../shared/data)
+endif
+
+.PHONY: run test tables figures report bench
+
+run: $(READY)
+	$(BIN)/ecb-bench experiment=inductive algo=ecb $(ARGS)
+
+test: $(READY)
+	$(BIN)/ruff check ecb tests scripts
+	$(BIN)/ruff format --check ecb tests scripts
+	$(BIN)/mypy
+	$(BIN)/pytest -q -n 2
+
+tables figures report: $(READY)
+	$(BIN)/ecb-bench experiment=$@ output=results/local/paper publish=results $(ARGS)
+
+bench: $(READY)
+	$(BIN)/python -m scripts.benchmark $(ARGS)
+
+$(READY): pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable ".[dev]"
+	touch $@

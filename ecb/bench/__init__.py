@@ -1,0 +1,1 @@
+"""Protocols, tuning, the runner and its result store."""

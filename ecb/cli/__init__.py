@@ -1,0 +1,1 @@
+"""The two commands: the only code that knows Hydra, prints or exits."""

@@ -1,0 +1,1 @@
+"""The numerical parts of the methods. Arrays in, arrays out."""

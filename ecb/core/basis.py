@@ -1,0 +1,105 @@
+"""Gaussian basis functions as one float32 product and one in-place exponential."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils.extmath import row_norms
+
+from ecb.core.arrays import Array, Matrix, dense
+
+TILE_VALUES = 2**16  # a tile of kernel values stays in the L2 cache
+MIN_EXPONENT = -60.0  # lower ones give subnormal products, which are slow
+FAR = 1e9  # coordinates are clipped here, in units of the scale, so that squares stay finite
+SCALE_ROWS = 256
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Coordinates in which float32 is accurate: the median at the origin, typical distances near 1.
+
+    Sparse rows cannot be centred, so they stay in float64 and `origin` is None.
+    """
+
+    origin: Array | None
+    scale: float
+
+    @classmethod
+    def fit(cls, X: Matrix) -> Self:
+        rows = X[:: -(-X.shape[0] // SCALE_ROWS)].astype(float)
+        origin = None if sparse.issparse(X) else np.median(rows, axis=0).astype(X.dtype)
+        return cls(origin, median_distance(rows if origin is None else rows - origin) or 1.0)
+
+    def lift(self, X: Matrix) -> Matrix:
+        """Each row as (x, |x|², 1) in this frame: the form that `GaussianBasis` takes."""
+        if self.origin is None:
+            rows = sparse.csr_array(X, dtype=float) / self.scale
+            rows.data = rows.data.clip(-FAR, FAR)
+            tail = np.column_stack([row_norms(rows, squared=True), np.ones(rows.shape[0])])
+            return sparse.hstack([rows, sparse.csr_array(tail)], format="csr")
+        with np.errstate(over="ignore"):
+            centred = dense(X) - self.origin
+            centred *= 1 / self.scale
+        np.clip(centred, -FAR, FAR, out=centred)
+        lifted = np.ones((X.shape[0], X.shape[1] + 2), np.float32)
+        lifted[:, :-2] = centred
+        lifted[:, -2] = np.einsum("ij,ij->i", centred, centred)
+        return lifted
+
+
+def median_distance(rows: Matrix) -> float:
+    """The median Euclidean distance between distinct rows of a small sample; 0 if all are equal."""
+    rows = rows.astype(float)
+    gram = dense(rows @ rows.T)
+    norms = gram.diagonal()
+    sums = norms[:, None] + norms
+    squared = sums - 2 * gram
+    squared = squared[squared > 1e-14 * sums]
+    return float(np.sqrt(np.median(squared))) if len(squared) else 0.0
+
+
+@dataclass(frozen=True)
+class GaussianBasis:
+    """The functions exp(-|x - c|² / 2w²). A lifted row times `exponents` gives their exponents."""
+
+    exponents: Matrix
+    reach: float  # rows of a smaller norm cannot produce an exponent below MIN_EXPONENT
+
+    @classmethod
+    def around(cls, centers: Matrix, widths: Array) -> Self:
+        """One function for each lifted row of `centers`; `widths` are in the frame's units."""
+        n_features = centers.shape[1] - 2
+        swapped = centers[:, np.r_[:n_features, n_features + 1, n_features]]
+        signs = np.r_[np.ones(n_features), -0.5, -0.5].astype(centers.dtype)
+        exponents = swapped.T * signs[:, None] * (widths**-2.0).astype(centers.dtype)
+        radii = np.sqrt(dense(centers[:, [n_features]])).ravel()
+        reach = np.min(np.sqrt(-2 * MIN_EXPONENT) * widths - radii, initial=np.inf)
+        return cls(exponents.tocsr() if sparse.issparse(centers) else np.ascontiguousarray(exponents), reach)
+
+    def values(self, lifted: Matrix) -> Array:
+        """Every function at every lifted row, in float32."""
+        return self._tile(lifted, self._is_near(lifted))
+
+    def combine(self, lifted: Matrix, weights: Array) -> Array:
+        """`values(lifted) @ weights`, in tiles."""
+        n_rows, near = lifted.shape[0], self._is_near(lifted)
+        weights = weights.astype(np.float32, copy=False)
+        # Slicing sparse rows is slow, and wide rows make the product the cost: both want taller tiles.
+        least = 1024 if sparse.issparse(lifted) else min(max(32, 2 * lifted.shape[1]), 1024)
+        step = max(least, TILE_VALUES // max(1, len(weights)))
+        result = np.empty((n_rows, weights.shape[1]), np.float32)
+        for start in range(0, n_rows, step):
+            rows = slice(start, start + step)
+            np.matmul(self._tile(lifted[rows], near), weights, out=result[rows])
+        return result
+
+    def _is_near(self, lifted: Matrix) -> bool:
+        return not sparse.issparse(lifted) and bool(np.sqrt(lifted[:, -2].max(initial=0)) < self.reach)
+
+    def _tile(self, lifted: Matrix, near: bool) -> Array:
+        values = dense(lifted @ self.exponents)
+        if not near:
+            values.clip(MIN_EXPONENT, 0.0, out=values)
+        values = values.astype(np.float32, copy=False)
+        return np.exp(values, out=values)
