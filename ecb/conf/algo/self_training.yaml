@@ -1,0 +1,7 @@
+name: self_training
+title: Self-training
+_target_: sklearn.semi_supervised.SelfTrainingClassifier
+semi_supervised: true
+estimator:
+  _target_: sklearn.linear_model.LogisticRegression
+  max_iter: 1000
