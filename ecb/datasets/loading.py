@@ -1,0 +1,54 @@
+"""From a description to arrays."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ecb.datasets.chapelle import read_chapelle, read_splits
+from ecb.datasets.checks import check_fingerprint, check_shape
+from ecb.datasets.dataset import Dataset, Progress, fingerprint
+from ecb.datasets.sources import find_source
+from ecb.datasets.spec import parse_spec, read_spec
+from ecb.datasets.text import read_text
+
+_WHOLE_READERS = {"text": read_text, "chapelle": read_chapelle}
+
+
+def load(name: str, **options: Any) -> tuple[Any, np.ndarray]:
+    """The raw features and the labels (0 to c - 1) of a data set, downloaded if need be.
+
+    `options` replace keys of the set's YAML file, such as `extra=True` for SecStr.
+
+    Examples
+    --------
+    >>> X, y = load("wdbc")
+    >>> X.shape
+    (569, 30)
+    """
+    dataset = open_dataset(read_spec(name) | options, large_downloads=True)
+    return dataset.X, dataset.y
+
+
+def open_dataset(
+    spec: Mapping[str, Any], *, large_downloads: bool = False, progress: Progress | None = None
+) -> Dataset:
+    """Open the data set that `spec`, the content of a YAML file, describes.
+
+    `large_downloads` allows downloads over 100 MB. `progress` is called while downloading and while
+    parsing a large set. Raises `MissingDataError` if no source has the set, and `InputError` for a
+    wrong key or a damaged file.
+    """
+    if spec.get("format") == "table":
+        from ecb.datasets.table import open_table_dataset
+
+        return open_table_dataset(spec)
+    checked = parse_spec(spec)
+    progress = progress or (lambda description, done, total: None)
+    source = find_source(checked, large_downloads, progress)
+    splits = read_splits(checked, source.paths) if checked.format in ("chapelle", "secstr") else {}
+    X, y = _WHOLE_READERS[checked.format](checked, source)
+    check_shape(checked, source.paths, X.shape)
+    found = fingerprint(X, y, *splits.values())
+    check_fingerprint(checked, source.paths, found)
+    return Dataset(checked.name, X, y, found, splits, checked.n_test)

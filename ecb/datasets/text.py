@@ -1,0 +1,58 @@
+"""Small delimited text files, as UCI and KEEL publish them."""
+
+import warnings
+from pathlib import Path
+
+import numpy as np
+
+from ecb.datasets.checks import check_finite, encode, reading
+from ecb.datasets.sources import Source
+from ecb.datasets.spec import Spec
+
+
+def read_text(spec: Spec, source: Source) -> tuple[np.ndarray, np.ndarray]:
+    """Features and labels, in an order that does not depend on the source."""
+    tables = [_read_cells(spec, source, path) for path in source.paths]
+    with reading(spec, *source.paths):
+        X, y = _apply_rule(spec, np.concatenate(tables, axis=int(spec.side_by_side)))
+    # Sorting undoes the source's order, and shuffling keeps slices representative.
+    # RandomState, unlike Generator, is promised never to change its stream.
+    order = np.lexsort((y, *X.T))[np.random.RandomState(0).permutation(len(y))]
+    return X[order], y[order]
+
+
+def _read_cells(spec: Spec, source: Source, path: Path) -> np.ndarray:
+    package = source.package
+    with reading(spec, path), warnings.catch_warnings(action="ignore", category=UserWarning):
+        cells = np.loadtxt(
+            path,
+            dtype=object,
+            converters=str.strip,
+            delimiter=None if spec.delimiter == " " else spec.delimiter,
+            comments="@",  # KEEL's header
+            skiprows=package.skip if package else spec.skip,
+            encoding="utf-8-sig",
+            ndmin=2,
+        )
+        if not cells.size:
+            raise ValueError("there are no rows")
+        if package and package.labels:
+            cells[:, -1] = [str(package.labels.get(label, label)) for label in cells[:, -1]]
+        if package and package.columns:
+            absent = np.full(len(cells), "?", dtype=object)
+            cells = np.column_stack([absent if at is None else cells[:, at] for at in package.columns])
+    return cells
+
+
+def _apply_rule(spec: Spec, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    for label in spec.drop_classes:
+        cells = cells[cells[:, spec.target] != str(label)]
+    y = encode(cells[:, spec.target], spec.classes)
+    cells = np.delete(cells, [spec.target, *spec.drop], axis=1)
+    if spec.one_hot:
+        return np.hstack([column[:, None] == np.unique(column) for column in cells.T.astype(str)]) * 1.0, y
+    for word, value in {"?": np.nan, **spec.codes}.items():
+        cells[cells == word] = value
+    X = cells.astype(np.float64)
+    check_finite(X)
+    return X, y
