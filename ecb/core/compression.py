@@ -1,0 +1,48 @@
+"""Refitting an ensemble on fewer centres, because labelling a row costs one exponential a centre."""
+
+import numpy as np
+from scipy import linalg
+
+from ecb.core.arrays import Array, Matrix, softmax
+from ecb.core.basis import GaussianBasis
+from ecb.core.ensemble import Ensemble, Learner
+from ecb.core.network import design_matrix
+
+MIN_ROWS = 30_000  # with fewer rows the refit costs more than it saves
+SAMPLE_ROWS = 6000  # half to refit on, half to check on
+SIZES = (64, 128, 192, 256, 384, 512, 768)
+MAX_CHANGED = 0.005  # the share of checked rows whose class may change, and the mean change of probability
+RIDGE = 1e-9  # a row; keeps the weights small enough for float32
+
+
+def compress(ensemble: Ensemble, lifted: Matrix, rng: np.random.Generator) -> Ensemble:
+    """The smallest refit that agrees with the ensemble on rows it was not fitted to, else the ensemble."""
+    fit_rows, check_rows = lifted[::2], lifted[1::2]
+    goal, expected = ensemble.logits(fit_rows), softmax(ensemble.logits(check_rows))
+    influence = np.linalg.norm(ensemble.weights[:-1], axis=1)
+    order = np.argsort(-influence * rng.uniform(0.5, 1, len(influence)))
+    for size in SIZES:
+        if size > 0.7 * len(order):
+            break
+        centers, widths = ensemble.centers[order[:size]], ensemble.widths[order[:size]]
+        design = design_matrix(GaussianBasis.around(centers, widths).values(fit_rows))
+        factor = linalg.cho_factor(design.T @ design + RIDGE * len(design) * np.eye(size + 1))
+        weights = linalg.cho_solve(factor, design.T @ goal)
+        found = softmax(
+            Ensemble.fold(centers, widths, [Learner(np.arange(size), weights)]).logits(check_rows)
+        )
+        changed = np.mean(found.argmax(axis=1) != expected.argmax(axis=1))
+        if max(changed, np.abs(found - expected).max(axis=1).mean()) <= MAX_CHANGED:
+            return Ensemble.fold(centers, widths, _project(ensemble, fit_rows, design, factor))
+    return ensemble
+
+
+def _project(ensemble: Ensemble, rows: Matrix, design: Array, factor: tuple[Array, bool]) -> list[Learner]:
+    """Refit every learner by the same linear map, so that the stages still sum to the whole."""
+    moments = np.zeros((design.shape[1], len(ensemble.weights)))
+    for start in range(0, len(design), 512):
+        at = slice(start, start + 512)
+        moments += design[at].T @ design_matrix(ensemble.basis.values(rows[at]))
+    mapping = linalg.cho_solve(factor, moments).T
+    kept = np.arange(design.shape[1] - 1)
+    return [Learner(kept, mapping[np.r_[centers, -1]].T @ weights) for centers, weights in ensemble.learners]

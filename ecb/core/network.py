@@ -1,0 +1,104 @@
+"""Training the output weights of an RBF network by IRLS: Eq. 5 to 7."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ecb.core.arrays import Array, row_sum, softmax
+
+# Relative, because the targets softmax(r) are so nearly uniform that any gradient is tiny.
+TOLERANCE = 1e-4
+STEP_TOLERANCE = 1e-2  # of the linear solve within one Newton step
+MAX_SOLVER_STEPS = 100
+MIN_SPREAD = 1e-3  # a flatter basis output is mostly float32 rounding
+
+
+@dataclass(frozen=True)
+class NetworkLoss:
+    """Eq. 5 as a function of the weights W, with the ridge term counted once."""
+
+    design: Array  # Φ, with its column of ones
+    targets: Array
+    row_weights: Array
+    alpha: float
+
+    def gradient(self, weights: Array) -> tuple[Array, Array]:
+        """Eq. 7 summed over the rows, and the network's probabilities."""
+        probabilities = softmax(self._forward(weights))
+        return self._backward(probabilities - self.targets) + self.alpha * weights, probabilities
+
+    def hessian_times(self, probabilities: Array, direction: Array) -> Array:
+        """The Hessian applied to a direction, without forming its hc×hc entries."""
+        change = probabilities * self._forward(direction)
+        change -= probabilities * row_sum(change)
+        return self._backward(change) + self.alpha * direction
+
+    def _forward(self, weights: Array) -> Array:
+        return self.design @ weights.astype(self.design.dtype, copy=False)
+
+    def _backward(self, errors: Array) -> Array:
+        return ((self.row_weights * errors).astype(self.design.dtype, copy=False).T @ self.design).T
+
+
+def irls(loss: NetworkLoss, max_iter: int, start: Array | None = None, tolerance: float = TOLERANCE) -> Array:
+    """At most `max_iter` Newton steps (Eq. 6), until the gradient has shrunk by `tolerance`."""
+    weights = np.zeros((loss.design.shape[1], loss.targets.shape[1])) if start is None else start
+    gradient, probabilities = loss.gradient(weights)
+    size = np.vdot(gradient, gradient)
+    goal = tolerance**2 * size
+    for _ in range(max_iter):
+        if size <= goal:
+            break
+        step = _solve(lambda v, at=probabilities: loss.hessian_times(at, v), -gradient)  # type: ignore[misc]
+        # Near-uniform targets change the loss by less than its rounding, so watch the gradient instead.
+        for length in 0.5 ** np.arange(10):
+            gradient, probabilities = loss.gradient(weights + length * step)
+            if np.vdot(gradient, gradient) < size:
+                break
+        else:
+            break
+        weights, size = weights + length * step, np.vdot(gradient, gradient)
+    return weights
+
+
+def _solve(multiply: Callable[[Array], Array], right: Array) -> Array:
+    """Conjugate gradients on matrices. The ridge leaves few distinct eigenvalues, so few steps do."""
+    solution, residual, direction = np.zeros_like(right), right, right
+    size = np.vdot(residual, residual)
+    goal = STEP_TOLERANCE**2 * size
+    for _ in range(MAX_SOLVER_STEPS):
+        product = multiply(direction)
+        length = size / np.vdot(direction, product)
+        solution += length * direction
+        residual = residual - length * product
+        size, previous = np.vdot(residual, residual), size
+        if size <= goal:
+            break
+        direction = residual + size / previous * direction
+    return solution
+
+
+def design_matrix(values: Array, dtype: type = np.float64) -> Array:
+    """Basis outputs followed by a bias unit."""
+    design = np.ones((len(values), values.shape[1] + 1), dtype)
+    design[:, :-1] = values
+    return design
+
+
+def fit_network(
+    values: Array, targets: Array, row_weights: Array, alpha: float, max_iter: int, standardize: bool
+) -> Array:
+    """Weights on the raw basis outputs `values`; the last row is the bias."""
+    design = design_matrix(values)
+    if standardize:
+        hidden = design[:, :-1]
+        mean = hidden.mean(axis=0)
+        hidden -= mean
+        spread = np.maximum(np.sqrt(np.einsum("ij,ij->j", hidden, hidden) / len(hidden)), MIN_SPREAD)
+        hidden /= spread
+    weights = irls(NetworkLoss(design, targets, row_weights, alpha), max_iter)
+    if standardize:
+        weights[:-1] /= spread[:, None]
+        weights[-1] -= mean @ weights[:-1]
+    return weights

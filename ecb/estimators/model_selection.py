@@ -1,0 +1,57 @@
+"""Cross-validation and scoring on partly labelled data."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import BaseCrossValidator
+from sklearn.utils import _safe_indexing, check_random_state
+
+from ecb.core.arrays import Array
+from ecb.core.labels import UNLABELED, encode_labels, split_targets
+from ecb.errors import InputError
+
+
+class LabeledKFold(BaseCrossValidator):
+    """Stratified folds of the labelled rows. Unlabelled rows are in every training set and no test set.
+
+    The only label of a class always stays in training, and there are fewer folds than `n_splits` when
+    fewer labels than that can be held out.
+
+    Examples
+    --------
+    >>> [test.tolist() for _, test in LabeledKFold(2).split(None, ["a", "a", "b", None])]
+    [[0], [1]]
+    """
+
+    def __init__(self, n_splits: int = 5, *, unlabeled: Any = UNLABELED, random_state: Any = 0) -> None:
+        self.n_splits = n_splits
+        self.unlabeled = unlabeled
+        self.random_state = random_state
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return self.n_splits if y is None else len(self._test_sets(y))
+
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[Array, Array]]:
+        for test in self._test_sets(y):
+            yield np.delete(np.arange(len(y)), test), test
+
+    def _test_sets(self, y: Any) -> list[Array]:
+        if self.n_splits < 2:
+            raise InputError(f"n_splits must be 2 or more, not {self.n_splits!r}")
+        _, codes = encode_labels(y, self.unlabeled)
+        rows = check_random_state(self.random_state).permutation(np.flatnonzero(codes >= 0))
+        rows = rows[np.bincount(codes[rows])[codes[rows]] > 1]
+        if not len(rows):
+            raise InputError("cross-validation needs a class with at least two labels")
+        rows = rows[np.argsort(codes[rows], kind="stable")]
+        return [np.sort(rows[fold :: self.n_splits]) for fold in range(min(self.n_splits, len(rows)))]
+
+
+def labeled_scorer(estimator: Any, X: Any, y: Any) -> float:
+    """Accuracy on the labelled rows, for `scoring=`. The mark is the final estimator's `unlabeled`, or -1."""
+    final = estimator[-1] if hasattr(estimator, "steps") else estimator
+    known, labels = split_targets(y, getattr(final, "unlabeled", UNLABELED))
+    if not known.any():
+        raise InputError("y has no labelled rows to score; split with LabeledKFold")
+    return float(np.mean(estimator.predict(_safe_indexing(X, np.flatnonzero(known))) == labels))
