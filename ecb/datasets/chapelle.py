@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ecb.datasets.checks import encode, reading
+from ecb.datasets.dataset import Chunk
 from ecb.datasets.sources import Source
 from ecb.datasets.spec import Spec
 
@@ -34,7 +35,7 @@ def read_splits(spec: Spec, paths: list[Path]) -> dict[int, np.ndarray]:
     return splits
 
 
-def secstr_chunks(spec: Spec, paths: list[Path]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def secstr_chunks(spec: Spec, paths: list[Path]) -> Iterator[Chunk]:
     """SecStr, one-hot coded as its authors do. The second file holds the extra, unlabelled rows."""
     with reading(spec, paths[0]):
         symbols, labels = _variables(paths[0], "T", "y")
@@ -45,7 +46,7 @@ def secstr_chunks(spec: Spec, paths: list[Path]) -> Iterator[tuple[np.ndarray, n
             yield from _one_hot(symbols, np.full(len(symbols), -1))
 
 
-def _one_hot(symbols: np.ndarray, y: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def _one_hot(symbols: np.ndarray, y: np.ndarray) -> Iterator[Chunk]:
     for start in range(0, len(y), _CHUNK_ROWS):
         rows = slice(start, start + _CHUNK_ROWS)
         yield np.hstack([symbols[rows] == symbol for symbol in range(_SYMBOLS)]), y[rows]

@@ -20,7 +20,7 @@ def reading(spec: Spec, *paths: Path) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (ValueError, OSError, EOFError, LookupError, zlib.error) as error:
+    except (ValueError, OSError, LookupError, zlib.error) as error:
         raise damaged(spec, paths, str(error)) from error
 
 
@@ -50,8 +50,9 @@ def check_shape(spec: Spec, paths: Sequence[Path], shape: tuple[int, ...]) -> No
 
 def check_fingerprint(spec: Spec, paths: Sequence[Path], found: str) -> None:
     """Refuse content that differs from the pinned one."""
-    if spec.fingerprint not in (None, found):
-        reason = f"the content has fingerprint {found}, not {spec.fingerprint}"
+    pinned = spec.extra_fingerprint if spec.extra and spec.fingerprint else spec.fingerprint
+    if pinned not in (None, found):
+        reason = f"the content has fingerprint {found}, not {pinned}"
         raise damaged(spec, paths, f"{reason} (set dataset.fingerprint=null if you changed it on purpose)")
 
 

@@ -10,6 +10,9 @@ import numpy as np
 Progress = Callable[[str, int, int | None], None]
 """Called with a description, the amount done and the total, if that is known."""
 
+Chunk = tuple[np.ndarray, np.ndarray]
+"""The features and labels of consecutive rows."""
+
 _HASHED_AT_ONCE = 1 << 20
 
 
@@ -40,7 +43,7 @@ class Dataset:
 
 
 def fingerprint(*arrays: Any) -> str:
-    """A short hash of the shapes, types and values of dense or sparse arrays, whatever their memory layout."""
+    """A short hash of the shapes, types and values of dense or sparse arrays, whatever their layout."""
     digest = hashlib.sha256()
     for array in arrays:
         if hasattr(array, "tocsr"):

@@ -5,14 +5,24 @@ from typing import Any
 
 import numpy as np
 
-from ecb.datasets.chapelle import read_chapelle, read_splits
+from ecb.datasets.cache import cached_arrays
+from ecb.datasets.chapelle import read_chapelle, read_splits, secstr_chunks
 from ecb.datasets.checks import check_fingerprint, check_shape
 from ecb.datasets.dataset import Dataset, Progress, fingerprint
-from ecb.datasets.sources import find_source
+from ecb.datasets.sources import Source, find_source
 from ecb.datasets.spec import parse_spec, read_spec
+from ecb.datasets.streams import csv_chunks, idx_chunks, libsvm_chunks
+from ecb.datasets.synthetic import synthetic_chunks
 from ecb.datasets.text import read_text
 
 _WHOLE_READERS = {"text": read_text, "chapelle": read_chapelle}
+_CHUNK_READERS = {
+    "csv": csv_chunks,
+    "libsvm": libsvm_chunks,
+    "idx": idx_chunks,
+    "secstr": secstr_chunks,
+    "synthetic": synthetic_chunks,
+}
 
 
 def load(name: str, **options: Any) -> tuple[Any, np.ndarray]:
@@ -45,10 +55,13 @@ def open_dataset(
         return open_table_dataset(spec)
     checked = parse_spec(spec)
     progress = progress or (lambda description, done, total: None)
-    source = find_source(checked, large_downloads, progress)
+    source = find_source(checked, large_downloads, progress) if checked.files else Source([])
     splits = read_splits(checked, source.paths) if checked.format in ("chapelle", "secstr") else {}
-    X, y = _WHOLE_READERS[checked.format](checked, source)
-    check_shape(checked, source.paths, X.shape)
-    found = fingerprint(X, y, *splits.values())
-    check_fingerprint(checked, source.paths, found)
+    if read := _CHUNK_READERS.get(checked.format):
+        X, y, found = cached_arrays(checked, source.paths, read, list(splits.values()), progress)
+    else:
+        X, y = _WHOLE_READERS[checked.format](checked, source)
+        check_shape(checked, source.paths, X.shape)
+        found = fingerprint(X, y, *splits.values())
+        check_fingerprint(checked, source.paths, found)
     return Dataset(checked.name, X, y, found, splits, checked.n_test)

@@ -22,7 +22,7 @@ _FORMAT_KEYS = {
     "libsvm": _STORED,
     "idx": _STORED,
     "chapelle": _STORED,
-    "secstr": (*_STORED, "extra", "extra_rows"),
+    "secstr": (*_STORED, "extra", "extra_rows", "extra_fingerprint"),
     "synthetic": ("seed",),
 }
 _TYPE_NAMES = {
@@ -78,6 +78,7 @@ class Spec:
     surplus_columns: int = 0
     extra: bool = False
     extra_rows: int = 0
+    extra_fingerprint: str | None = None
     seed: int = 0
 
     @property
