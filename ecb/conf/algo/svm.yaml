@@ -1,6 +1,5 @@
-# scikit-learn's default kernel width follows the spread of the data, so it suits raw features too.
 name: svm
 title: SVM
-_target_: sklearn.svm.SVC
+_target_: ecb.baselines.GaussianSVMClassifier
 semi_supervised: false
-grid: {C: [1.0, 10.0]}
+grid: {cost: [10.0, 100.0, 3.0]}

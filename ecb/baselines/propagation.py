@@ -1,0 +1,157 @@
+"""Methods that spread the labels along a graph."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from scipy import sparse
+
+from ecb.baselines.base import TransductiveBaseline
+from ecb.baselines.geometry import TINY, Points, kernel, nearest, neighborhood_radius
+from ecb.baselines.graphs import edges, green_function, knn_graph
+from ecb.core.arrays import Array, Matrix, softmax
+from ecb.core.sharing import shared
+from ecb.estimators.rules import Rule, count, one_of, positive
+
+HARMONIC_RIDGE = 1e-8  # makes the Laplacian invertible, so that one inverse serves every set of labels
+MIN_WEIGHT = 1e-10  # keeps outliers attached
+MIN_POISSON_STEPS = 50
+
+
+@shared
+def complete_graph(points: Points, width: float) -> tuple[Array, Array]:
+    """Gaussian weights between all points, and the square roots of their degrees as a column."""
+    graph = np.maximum(kernel(points, width * neighborhood_radius(points, 10)), MIN_WEIGHT)
+    np.fill_diagonal(graph, 0)
+    return graph, np.sqrt(graph.sum(axis=1, keepdims=True))
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class QuadraticCriterionClassifier(TransductiveBaseline):
+    """QC+CMN: the harmonic solution on a complete graph, with class mass normalisation. Quadratic.
+
+    Parameters
+    ----------
+    width : float, default=1/3
+        Of the Gaussian weights, in median distances to the tenth neighbour.
+    class_prior : {"labeled", "uniform"}, default="labeled"
+        The class masses: the shares among the labels, or equal.
+    """
+
+    width: float = 1 / 3
+    class_prior: str = "labeled"
+
+    _rules: ClassVar[dict[str, Rule]] = {"width": positive(), "class_prior": one_of("labeled", "uniform")}
+    _square_arrays: ClassVar[float] = 6
+
+    def _solve(self, X: Matrix, codes: Array, rng: np.random.Generator) -> Array:
+        labeled, given = codes >= 0, self._indicators(codes[codes >= 0])
+        graph, roots = complete_graph(self.points_, self.width)
+        green = green_function(graph, HARMONIC_RIDGE)[:, labeled]
+        harmonic = (green @ np.linalg.solve(green[labeled], roots[labeled] * given) / roots).clip(0, 1)
+        prior = given.mean(axis=0) if self.class_prior == "labeled" else 1 / len(self.classes_)
+        return harmonic * prior / (harmonic[~labeled].sum(axis=0) + TINY)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class DiscreteRegClassifier(TransductiveBaseline):
+    """Discrete regularisation: scores (L + μI)⁻¹ Y for the normalised Laplacian L. Quadratic.
+
+    Parameters
+    ----------
+    n_neighbors : int, default=10
+    label_weight : float, default=0.05
+        μ.
+    """
+
+    n_neighbors: int = 10
+    label_weight: float = 0.05
+
+    _rules: ClassVar[dict[str, Rule]] = {"n_neighbors": count(), "label_weight": positive()}
+    _square_arrays: ClassVar[float] = 2
+
+    def _solve(self, X: Matrix, codes: Array, rng: np.random.Generator) -> Array:
+        green = green_function(knn_graph(self.points_, self.n_neighbors), self.label_weight)
+        return green[:, codes >= 0] @ self._indicators(codes[codes >= 0])
+
+
+@shared
+def regions(points: Points, n_neighbors: int) -> tuple[Matrix, Matrix]:
+    """The operators that average over a region's members, and over the regions that hold a point."""
+    members = np.column_stack([np.arange(len(points)), nearest(points, n_neighbors)[1]])
+    over_members = edges(np.full(members.shape, 1 / members.shape[1]), members)
+    return over_members, (sparse.diags_array(1 / over_members.sum(axis=0)) @ over_members.T).tocsr()
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class DataDependentRegClassifier(TransductiveBaseline):
+    """Data-dependent (information) regularisation. A region is a point with its neighbours.
+
+    Parameters
+    ----------
+    n_neighbors : int, default=10
+    n_steps : int, default=50
+        Alternations between the class distributions of the regions and of the points.
+    """
+
+    n_neighbors: int = 10
+    n_steps: int = 50
+
+    _rules: ClassVar[dict[str, Rule]] = {"n_neighbors": count(), "n_steps": count()}
+
+    def _solve(self, X: Matrix, codes: Array, rng: np.random.Generator) -> Array:
+        over_members, over_regions = regions(self.points_, self.n_neighbors)
+        labeled = np.flatnonzero(codes >= 0)
+        given = self._indicators(codes[labeled])
+        beliefs = np.full((len(codes), len(self.classes_)), 1 / len(self.classes_))
+        for _ in range(self.n_steps):
+            beliefs[labeled] = given
+            beliefs = softmax(over_regions @ np.log(over_members @ beliefs + TINY))
+        return beliefs
+
+
+@shared
+def random_walk(graph: Matrix) -> tuple[Matrix, Array]:
+    """The transition matrix and the degrees."""
+    degrees = graph.sum(axis=1)
+    return (sparse.diags_array(1 / degrees) @ graph).tocsr(), degrees
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class PoissonClassifier(TransductiveBaseline):
+    """Poisson learning (Calder, Cook, Thorpe and Slepčev, 2020) on a sparse graph of exact neighbours.
+
+    Parameters
+    ----------
+    n_neighbors : int, default=10
+    max_iter : int, default=1000
+        The iteration ends sooner, though not before 50 steps, once a walk from the labels has mixed.
+
+    Attributes
+    ----------
+    n_iter_ : int
+    """
+
+    n_neighbors: int = 10
+    max_iter: int = 1000
+
+    _rules: ClassVar[dict[str, Rule]] = {"n_neighbors": count(), "max_iter": count()}
+
+    def _solve(self, X: Matrix, codes: Array, rng: np.random.Generator) -> Array:
+        walk, degrees = random_walk(knn_graph(self.points_, self.n_neighbors))
+        labeled = codes >= 0
+        given = self._indicators(codes[labeled])
+        # The last column is the walk's distribution over the degrees, which the same product advances.
+        source = np.zeros((len(codes), len(self.classes_) + 1))
+        source[labeled, :-1] = (given - given.mean(axis=0)) / degrees[labeled, None]
+        state = np.zeros_like(source)
+        state[:, -1] = labeled / labeled.sum() / degrees
+        stationary = degrees / degrees.sum()
+        self.n_iter_ = 0
+        while self.n_iter_ < self.max_iter and (
+            self.n_iter_ < MIN_POISSON_STEPS
+            or abs(state[:, -1] * degrees - stationary).max() > 1 / len(codes)
+        ):
+            state = source + walk @ state
+            self.n_iter_ += 1
+        return state[:, :-1]
