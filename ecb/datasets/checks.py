@@ -27,7 +27,8 @@ def reading(spec: Spec, *paths: Path) -> Iterator[None]:
 def damaged(spec: Spec, paths: Sequence[Path], reason: str) -> InputError:
     """The error for files that do not hold the set. Those with the official bytes are not blamed."""
     suspects = [path for path in paths if not _is_official(spec, path)]
-    remedy = "replace it with the complete official file" if suspects else "check the data set's keys"
+    remedy = ("restore the complete official file, or " if suspects else "") + "check the data set's keys"
+    reason = reason.partition("; use `usecols`")[0]  # NumPy's advice is for programmers.
     reason = "".join(letter if letter.isprintable() else " " for letter in reason[:240])
     return InputError(
         f"cannot read {spec.name} from {', '.join(map(str, suspects or paths))}: {reason}; {remedy}"

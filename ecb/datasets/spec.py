@@ -13,17 +13,17 @@ from ecb.errors import InputError, unknown
 _FOLDER = Path(__file__).parents[1] / "conf" / "dataset"
 _LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 
-_COMMON = ("name", "title", "format", "rows", "features", "n_test", "fingerprint", "licence", "credit")
+_COMMON = ("name", "title", "format", "rows", "features", "fingerprint", "licence", "credit")
 _STORED = ("classes", "folder", "files", "url", "sha256", "megabytes", "package", "system_folder")
 _DELIMITED = (*_STORED, "delimiter", "skip", "target")
 _FORMAT_KEYS = {
     "text": (*_DELIMITED, "drop", "drop_classes", "codes", "one_hot", "side_by_side"),
-    "csv": (*_DELIMITED, "surplus_columns"),
-    "libsvm": _STORED,
-    "idx": _STORED,
+    "csv": (*_DELIMITED, "n_test", "surplus_columns"),
+    "libsvm": (*_STORED, "n_test"),
+    "idx": (*_STORED, "n_test"),
     "chapelle": _STORED,
     "secstr": (*_STORED, "extra", "extra_rows", "extra_fingerprint"),
-    "synthetic": ("seed",),
+    "synthetic": ("n_test", "seed"),
 }
 _TYPE_NAMES = {
     bool: "true or false",

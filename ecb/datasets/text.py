@@ -29,6 +29,7 @@ def _read_cells(spec: Spec, source: Source, path: Path) -> np.ndarray:
             dtype=object,
             converters=str.strip,
             delimiter=None if spec.delimiter == " " else spec.delimiter,
+            quotechar='"',
             comments="@",  # KEEL's header
             skiprows=package.skip if package else spec.skip,
             encoding="utf-8-sig",
@@ -45,6 +46,10 @@ def _read_cells(spec: Spec, source: Source, path: Path) -> np.ndarray:
 
 
 def _apply_rule(spec: Spec, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    width = cells.shape[1]
+    for column in (spec.target, *spec.drop):
+        if not -width <= column < width:
+            raise ValueError(f"there is no column {column}: splitting at {spec.delimiter!r} gives {width}")
     for label in spec.drop_classes:
         cells = cells[cells[:, spec.target] != str(label)]
     y = encode(cells[:, spec.target], spec.classes)
