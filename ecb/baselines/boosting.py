@@ -115,7 +115,7 @@ class SVMBooster(InductiveBaseline):
         def stages(block: Array) -> Array:
             return np.column_stack([softmax(scores).argmax(axis=1) for scores in self._staged_scores(block)])
 
-        if points_of(X) is self.points_:  # the training rows, whose kernel is shared
+        if X.shape[0] == len(self.points_) and points_of(X) is self.points_:  # their kernel is shared
             codes = stages(kernel(self.points_, self.svm_width, np.float32))
         else:
             codes = map_rows(lambda rows: stages(self._block(X[rows])), X.shape[0], QUERY_ROWS)

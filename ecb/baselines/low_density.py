@@ -120,7 +120,7 @@ class GradientTSVM(TransductiveBaseline):
     cost : float, default=1
         For each labelled row (C), on an embedding of unit variance.
     unlabeled_weight : float, default=1
-        The final cost of all unlabelled rows together, relative to that of all labelled rows.
+        The final cost of an unlabelled row, relative to `cost` (C*/C).
     n_components : int, default=200
         The dimension of the embedding.
     """
@@ -142,8 +142,7 @@ class GradientTSVM(TransductiveBaseline):
 
     def _solve(self, X: Matrix, codes: Array, rng: np.random.Generator) -> Array:
         loss = SeparationLoss(self._embed(), self._signs(codes), self.cost)
-        ratio = len(loss.labeled) / max(len(codes) - len(loss.labeled), 1)
-        return class_scores(loss.margins(anneal(loss, self.cost * self.unlabeled_weight * ratio)))
+        return class_scores(loss.margins(anneal(loss, self.cost * self.unlabeled_weight)))
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

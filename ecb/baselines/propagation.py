@@ -16,6 +16,15 @@ from ecb.estimators.rules import Rule, count, one_of, positive
 HARMONIC_RIDGE = 1e-8  # makes the Laplacian invertible, so that one inverse serves every set of labels
 MIN_WEIGHT = 1e-10  # keeps outliers attached
 MIN_POISSON_STEPS = 50
+CLASS_PRIOR = one_of("labeled", "uniform", None)
+
+
+def normalize_masses(beliefs: Array, codes: Array, class_prior: str | None) -> Array:
+    """Scale each class's total belief on the unlabelled rows to its share of the labels, or to be equal."""
+    if class_prior is None:
+        return beliefs
+    masses = np.bincount(codes[codes >= 0]) if class_prior == "labeled" else 1
+    return beliefs * masses / (beliefs[codes < 0].sum(axis=0) + TINY)
 
 
 @shared
@@ -34,14 +43,14 @@ class QuadraticCriterionClassifier(TransductiveBaseline):
     ----------
     width : float, default=1/3
         Of the Gaussian weights, in median distances to the tenth neighbour.
-    class_prior : {"labeled", "uniform"}, default="labeled"
-        The class masses: the shares among the labels, or equal.
+    class_prior : {"labeled", "uniform", None}, default="labeled"
+        The class masses: the shares among the labels, equal, or left as they are.
     """
 
     width: float = 1 / 3
-    class_prior: str = "labeled"
+    class_prior: str | None = "labeled"
 
-    _rules: ClassVar[dict[str, Rule]] = {"width": positive(), "class_prior": one_of("labeled", "uniform")}
+    _rules: ClassVar[dict[str, Rule]] = {"width": positive(), "class_prior": CLASS_PRIOR}
     _square_arrays: ClassVar[float] = 6
 
     def _solve(self, X: Matrix, codes: Array, rng: np.random.Generator) -> Array:
@@ -49,8 +58,7 @@ class QuadraticCriterionClassifier(TransductiveBaseline):
         graph, roots = complete_graph(self.points_, self.width)
         green = green_function(graph, HARMONIC_RIDGE)[:, labeled]
         harmonic = (green @ np.linalg.solve(green[labeled], roots[labeled] * given) / roots).clip(0, 1)
-        prior = given.mean(axis=0) if self.class_prior == "labeled" else 1 / len(self.classes_)
-        return harmonic * prior / (harmonic[~labeled].sum(axis=0) + TINY)
+        return normalize_masses(harmonic, codes, self.class_prior)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -92,12 +100,19 @@ class DataDependentRegClassifier(TransductiveBaseline):
     n_neighbors : int, default=10
     n_steps : int, default=50
         Alternations between the class distributions of the regions and of the points.
+    class_prior : {"labeled", "uniform", None}, default=None
+        As in `QuadraticCriterionClassifier`.
     """
 
     n_neighbors: int = 10
     n_steps: int = 50
+    class_prior: str | None = None
 
-    _rules: ClassVar[dict[str, Rule]] = {"n_neighbors": count(), "n_steps": count()}
+    _rules: ClassVar[dict[str, Rule]] = {
+        "n_neighbors": count(),
+        "n_steps": count(),
+        "class_prior": CLASS_PRIOR,
+    }
 
     def _solve(self, X: Matrix, codes: Array, rng: np.random.Generator) -> Array:
         over_members, over_regions = regions(self.points_, self.n_neighbors)
@@ -107,7 +122,7 @@ class DataDependentRegClassifier(TransductiveBaseline):
         for _ in range(self.n_steps):
             beliefs[labeled] = given
             beliefs = softmax(over_regions @ np.log(over_members @ beliefs + TINY))
-        return beliefs
+        return normalize_masses(beliefs, codes, self.class_prior)
 
 
 @shared
