@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import cache
 
@@ -19,6 +19,11 @@ _controller = cache(ThreadpoolController)
 _cores = cache(joblib.cpu_count)
 
 
+def limit_threads(count: int) -> AbstractContextManager[object]:
+    """`threadpoolctl.threadpool_limits` without its search for libraries, which takes milliseconds."""
+    return _controller().limit(limits=count)
+
+
 @contextmanager
 def own_threads() -> Iterator[int]:
     """Hold native libraries to one thread, and yield how many threads they were allowed before.
@@ -31,7 +36,7 @@ def own_threads() -> Iterator[int]:
     budget = min([_cores(), *(library.num_threads for library in _controller().lib_controllers)])
     token = _budget.set(budget)
     try:
-        with _controller().limit(limits=1):
+        with limit_threads(1):
             yield budget
     finally:
         _budget.reset(token)

@@ -15,7 +15,7 @@ from ecb.core.arrays import Array, Matrix
 from ecb.core.labels import encode_labels, split_targets
 from ecb.core.threads import map_rows, own_threads
 from ecb.errors import InputError
-from ecb.estimators.rules import Rule
+from ecb.estimators.rules import Rule, check_values
 
 
 class SemiSupervisedClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
@@ -52,14 +52,12 @@ class SemiSupervisedClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta
 
     def check_params(self) -> None:
         """Raise an error that names the first parameter with an invalid value."""
-        for name, value in self.get_params(deep=False).items():
-            if name in self._rules and not self._rules[name].allows(value):
-                raise InputError(f"{name} must be {self._rules[name]}, not {value!r}")
+        check_values(vars(self), self._rules)
 
-    def check_size(self, n_rows: int, max_bytes: float) -> None:
+    def check_size(self, n_rows: int, max_bytes: float | None = None) -> None:
         """Raise `MemoryError`, with the size needed, if a quadratic method cannot fit `n_rows`."""
         needed = 8 * self._square_arrays * n_rows**2
-        if needed > max_bytes:
+        if needed and needed > (max_bytes := max_bytes or psutil.virtual_memory().total):
             raise MemoryError(
                 f"{type(self).__name__} is quadratic: {n_rows:,} rows need {needed / 1e9:,.1f} GB, "
                 f"and {max_bytes / 1e9:,.1f} GB are allowed"
@@ -73,8 +71,7 @@ class SemiSupervisedClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta
         X = self._validate(X, reset=True)
         self.classes_, codes = encode_labels(y, self.unlabeled)
         check_consistent_length(X, codes)
-        if self._square_arrays:
-            self.check_size(X.shape[0], psutil.virtual_memory().total)
+        self.check_size(X.shape[0])
         with own_threads():
             self._fit(X, codes, self._generator())
             self.transduction_ = self.classes_[np.where(codes < 0, self._transduce(X), codes)]

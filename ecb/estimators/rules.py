@@ -1,8 +1,11 @@
 """What values a parameter may take, so that a wrong one is refused before any work."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
+
+from ecb.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -53,3 +56,10 @@ def one_of(*choices: object) -> Rule:
 
 
 FLAG = one_of(True, False)
+
+
+def check_values(values: Mapping[str, object], rules: Mapping[str, Rule], prefix: str = "") -> None:
+    """Raise an error that names the first value which its rule does not allow."""
+    for name, value in values.items():
+        if name in rules and not rules[name].allows(value):
+            raise InputError(f"{prefix}{name} must be {rules[name]}, not {value!r}")

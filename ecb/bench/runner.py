@@ -1,0 +1,34 @@
+"""Running the cells of a plan that the store does not hold yet."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+
+from ecb.bench.execution import execute, expected_fits
+from ecb.bench.plan import Entry
+from ecb.bench.runs import build_runs
+from ecb.bench.store import Store
+
+
+def run(
+    entries: list[Entry],
+    store: Store,
+    workers: int = 1,
+    scheduler: str | None = None,
+    progress: Callable[[int, int, float], None] = lambda *_: None,
+) -> pd.DataFrame:
+    """The table of runs. `progress` gets the cells done, the cells to run and the share of work done."""
+    planned = {entry.key: entry for entry in entries if entry.cell is not None}
+    outcomes: dict[str, dict[str, Any]] = {"": {"status": "no data"}}
+    outcomes |= {key: record["outcome"] for key in planned if (record := store.get(key))}
+    cells = {key: entry.cell for key, entry in planned.items() if key not in outcomes and entry.cell}
+    n_done, work_done, work = 0, 0, sum(map(expected_fits, cells.values()))
+    progress(0, len(cells), 0.0)
+    for finished in execute(cells, workers, scheduler) if cells else []:
+        for key, outcome in finished:
+            store.put(key, {"status": outcome["status"], "cell": planned[key].row, "outcome": outcome})
+            outcomes[key] = outcome
+            n_done, work_done = n_done + 1, work_done + expected_fits(cells[key])
+        progress(n_done, len(cells), work_done / work)
+    return build_runs(entry.row | outcomes[entry.key] for entry in entries)

@@ -1,0 +1,43 @@
+"""Finding the YAML description of a method, data set or experiment."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+from omegaconf import OmegaConf
+
+from ecb.errors import InputError, unknown
+
+CONF = Path(__file__).parents[1] / "conf"
+
+
+def choices(group: str) -> list[str]:
+    return sorted(path.stem for path in (CONF / group).glob("*.yaml"))
+
+
+def is_file(source: str) -> bool:
+    return source.endswith((".yaml", ".yml"))
+
+
+def read_spec(group: str, source: str) -> dict[str, Any]:
+    """The keys of a shipped choice, or of a user's own YAML file."""
+    if is_file(source):
+        return {"name": Path(source).stem} | _read(Path(source))
+    if source not in choices(group):
+        raise unknown(group, source, choices(group))
+    return dict(_read_shipped(CONF / group / f"{source}.yaml"))
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        # OmegaConf, unlike plain YAML, reads 1e-4 as a number.
+        spec = OmegaConf.to_container(OmegaConf.load(path))
+    except (OSError, UnicodeError, yaml.YAMLError) as error:
+        raise InputError(f"cannot read {path}: {' '.join(str(error).split())}") from error
+    if not isinstance(spec, dict):
+        raise InputError(f"{path} must hold keys and values, such as 'name: mine'")
+    return {str(key): value for key, value in spec.items()}
+
+
+_read_shipped = cache(_read)

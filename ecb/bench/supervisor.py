@@ -1,0 +1,85 @@
+"""Running a cell in a process of its own, which is killed when it passes its time or memory limit."""
+
+import multiprocessing
+import os
+import threading
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from time import monotonic
+from typing import Any
+
+import psutil
+
+from ecb.bench.cell import Cell, Outcome, run_cell
+
+POLL_SECONDS = 0.01
+
+
+def supervise(cell: Cell) -> Outcome:
+    """The cell's outcome, with `peak_mb`: the most memory that it took on top of its prepared rows."""
+    context = _context()
+    receiver, sender = context.Pipe(duplex=False)
+    process = context.Process(target=_work, args=(cell, sender))
+    process.start()
+    sender.close()
+    try:
+        return _watch(cell, psutil.Process(process.pid), receiver)
+    except (EOFError, psutil.NoSuchProcess):
+        process.join()
+        return {"status": "failed", "message": f"the cell's process died with exit code {process.exitcode}"}
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            for descendant in psutil.Process(process.pid).children(recursive=True):
+                descendant.kill()
+        process.kill()
+        process.join()
+        receiver.close()
+
+
+def _context() -> Any:
+    # Dask's workers are daemons, which multiprocessing would not let have children.
+    multiprocessing.current_process().daemon = False
+    if "forkserver" not in multiprocessing.get_all_start_methods():
+        return multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload([__name__, "ecb.estimators.boosters", "ecb.baselines"])
+    return context
+
+
+def _watch(cell: Cell, process: psutil.Process, receiver: Connection) -> Outcome:
+    seconds, gigabytes = cell.budget.seconds, cell.budget.memory_gb
+    start, baseline, peak = None, 0, 0
+    while True:
+        if receiver.poll(POLL_SECONDS):
+            used, outcome = receiver.recv()
+            if outcome is not None:
+                return outcome | {"peak_mb": (max(peak, used) - baseline) / 1e6 if start else None}
+            start, baseline, peak = monotonic(), used, used
+        used = _anonymous_bytes(process)
+        peak = max(peak, used)
+        if gigabytes is not None and used > 1e9 * gigabytes:
+            return {"status": "memory", "message": f"stopped at the limit of {gigabytes:g} GB"}
+        if seconds is not None and start is not None and monotonic() - start > seconds:
+            return {"status": "timeout", "message": f"stopped at the limit of {seconds:g} s"}
+
+
+def _work(cell: Cell, sender: Connection) -> None:
+    threading.Thread(target=_follow_parent, daemon=True).start()
+    this = psutil.Process()
+    outcome = run_cell(cell, on_start=lambda: sender.send((_anonymous_bytes(this), None)))
+    sender.send((_anonymous_bytes(this), outcome))
+    threading.Event().wait()  # the supervisor may still be reading this process's memory
+
+
+def _follow_parent() -> None:
+    """A killed run must not leave its cell running."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)
+
+
+def _anonymous_bytes(process: psutil.Process) -> int:
+    """Resident memory without mapped files, which the system can drop at will."""
+    memory = process.memory_info()
+    return memory.rss - getattr(memory, "shared", 0)

@@ -1,0 +1,144 @@
+"""What `ecb-bench` shows in the terminal. Users' text is never read as markup."""
+
+from time import monotonic
+from typing import Any, Self
+
+import pandas as pd
+from rich import box
+from rich.console import Console
+from rich.markdown import Markdown
+from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
+from rich.table import Table
+
+from ecb.report.summary import overall, summarize
+
+LOG_SECONDS = 30  # between progress lines, where there is no terminal to draw a bar on
+MAX_PROBLEMS = 10
+DISTINGUISHING = [
+    "experiment",
+    "dataset",
+    "algo",
+    "variant",
+    "tuning",
+    "grid",
+    "scaling",
+    "seed",
+    "labels",
+    "amount",
+]
+
+
+def _console(stderr: bool = False) -> Console:
+    console = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = 200
+    return console
+
+
+def note(text: str) -> None:
+    _console(stderr=True).print(text, soft_wrap=True)
+
+
+class Bars:
+    """Progress bars for reading data and running cells, with an estimate of the time left."""
+
+    def __init__(self) -> None:
+        columns = (TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn())
+        console = _console(stderr=True)
+        self._progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+        self._tasks: dict[str, TaskID] = {}
+        self._start = self._logged = monotonic()
+        self.n_run = 0
+
+    def __enter__(self) -> Self:
+        self._progress.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._progress.stop()
+
+    def show_reading(self, description: str, done: int, total: int | None) -> None:
+        self._show("data", description, done, total)
+
+    def show_cells(self, done: int, total: int, share: float) -> None:
+        self.n_run, text = done, f"{done:,} of {total:,} cells"
+        if not done:
+            self._start = monotonic()
+        else:
+            minutes, seconds = divmod(round((monotonic() - self._start) * (1 - share) / share), 60)
+            text += f", about {minutes}:{seconds:02} left"
+        self._show("cells", text, share, 1)
+
+    def _show(self, name: str, text: str, done: float, total: float | None) -> None:
+        if name not in self._tasks:
+            self._tasks[name] = self._progress.add_task(text)
+        self._progress.update(self._tasks[name], description=text, completed=done, total=total)
+        if self._progress.disable and monotonic() - self._logged > LOG_SECONDS:
+            self._logged = monotonic()
+            note(text)
+
+
+def show_results(runs: pd.DataFrame, heading: str = "Error (%)") -> None:
+    """Mean ± standard deviation over the splits, beside the paper's figure."""
+    if not len(runs):
+        return
+    summary = summarize(runs)
+    means = overall(summary).query("sets > 1")
+    means = means.assign(dataset=[f"mean of {n}" for n in means["sets"]], amount=-1, problems="")
+    shown = [name for name in DISTINGUISHING if name in ("dataset", "algo") or summary[name].nunique() > 1]
+    if "amount" in shown and len(summary) == len(summary.drop_duplicates(DISTINGUISHING[:-1])):
+        shown.remove("amount")
+    is_timed = summary["peak_mb"].notna().any()
+    keys = [name for name in shown if name != "labels"]
+    first = summary.iloc[0]
+    constant = [str(first[name]) for name in ("experiment", "variant") if name not in shown and first[name]]
+    table = Table(
+        title=", ".join([heading, *constant, *[f"tuning={first['tuning']}"] * ("tuning" not in shown)]),
+        box=box.SIMPLE_HEAD,
+        pad_edge=False,
+        collapse_padding=True,
+    )
+    for key in keys:
+        table.add_column({"amount": "unlabelled", "variant": "settings"}.get(key, key), overflow="fold")
+    amounts = list(summary["labels"].unique())
+    for labels in amounts:
+        for header in (_labels(labels), "paper", *(("fit s", "MB") if is_timed else ())):
+            table.add_column(header, justify="right", no_wrap=True)
+    for part in (summary, means):
+        for values, group in part.groupby(keys, sort=False):
+            by_labels = {row["labels"]: row for row in group.to_dict("records")}
+            cells = [text for labels in amounts for text in _cells(by_labels.get(labels, {}), is_timed)]
+            table.add_row(*("" if value == -1 else str(value) for value in values), *cells)
+        table.add_section()
+    table.caption = "± is the standard deviation over splits. 'paper' is quoted, and was tuned."
+    if (summary["tuning"] == "oracle").any():
+        table.caption += " oracle chooses settings on the test rows, so it is optimistic."
+    _console().print(table)
+
+
+def _labels(labels: float) -> str:
+    return f"{100 * labels:g}% labels" if labels <= 1 else f"{labels:g} labels"
+
+
+def _cells(row: dict[str, Any], is_timed: bool) -> list[str]:
+    def figure(name: str, form: str) -> str:
+        return form.format(row[name]) if pd.notna(row.get(name)) else ""
+
+    measured = figure("error", "{:.2f}") + figure("spread", " ±{:5.2f}")
+    if row.get("problems"):
+        measured = f"{measured} ({row['problems']})" if measured else row["problems"]
+    timing = [figure("fit_seconds", "{:.2f}"), figure("peak_mb", "{:.0f}")] if is_timed else []
+    return [measured, figure("paper", "{:.2f}"), *timing]
+
+
+def show_problems(runs: pd.DataFrame) -> None:
+    counts = runs[runs["message"] != ""].groupby(["status", "algo", "dataset", "message"]).size()
+    counts = counts.sort_index(key=lambda statuses: statuses != "failed", level=0, sort_remaining=False)
+    for (status, algo, dataset, message), n_cells in counts.head(MAX_PROBLEMS).items():
+        note(f"{status}: {algo} on {dataset}, {n_cells} cells: {message}")
+    if len(counts) > MAX_PROBLEMS:
+        note(f"and {len(counts) - MAX_PROBLEMS} more in the message column of runs.csv")
+
+
+def show_markdown(text: str) -> None:
+    _console().print(Markdown(text))

@@ -1,0 +1,144 @@
+"""One job of `ecb-bench`: from a composed configuration to records, files and the closing table."""
+
+from pathlib import Path
+from typing import Any
+
+import joblib
+import pandas as pd
+
+from ecb.bench.experiments import Experiment, load_experiments
+from ecb.bench.methods import method_names
+from ecb.bench.plan import Planner, Request
+from ecb.bench.runner import run
+from ecb.bench.runs import read_runs, update_runs, write_runs
+from ecb.bench.specs import choices, read_spec
+from ecb.bench.store import Store
+from ecb.cli import display
+from ecb.errors import InputError, unknown
+from ecb.estimators.rules import check_values, count, one_of
+from ecb.report.published import REFERENCE
+
+RULES = {
+    "seed": count(0),
+    "workers": count(1, None),
+    "compare": one_of(True, False, None),
+    "download": one_of("small", "all"),
+    "tuning.name": one_of("none", "cv", "oracle"),
+    "grid.key": one_of("grid", "paper_grid"),
+    "grid.folds": count(2),
+}
+RECORDS = "records.csv.gz"
+
+
+def run_job(config: dict[str, Any], chosen: dict[str, str | None], sweep_folder: Path | None) -> int:
+    """Run, store and show. Returns the number of failed cells."""
+    request, output = _request(config, chosen), Path(config["output"])
+    experiments = load_experiments(_experiment_spec(config))
+    with display.Bars() as bars:
+        planner = Planner(request, bars.show_reading)
+        entries = [entry for experiment in experiments for entry in planner.plan(experiment)]
+        for reason in planner.missing.values():
+            display.note(reason)
+        workers = config["workers"] or joblib.cpu_count()
+        runs = run(entries, Store(output / "records"), workers, config["scheduler"], bars.show_cells)
+    if len(runs):
+        _add_runs(runs, output / "runs.csv")
+        display.note(
+            f"{bars.n_run:,} cells run, the rest reused; one row a split is in {output / 'runs.csv'}"
+        )
+    if sweep_folder is not None:
+        write_runs(runs, sweep_folder / "runs.csv")
+    elif not config["publish"]:
+        display.show_results(runs)
+    display.show_problems(runs)
+    _render(experiments, runs, config)
+    is_own = request.algo is not None and request.algo["source"] not in method_names()
+    if is_own if config["compare"] is None else config["compare"]:
+        _compare(runs, output)
+    return int((runs["status"] == "failed").sum())
+
+
+def compare_jobs(sweep_folder: Path, output: Path) -> None:
+    """Show a sweep's jobs together. Jobs that ran at once may have missed each other's rows in runs.csv."""
+    paths = sorted(sweep_folder.glob("*/runs.csv"), key=lambda path: (len(path.parent.name), path))
+    if paths:
+        runs = pd.concat(map(read_runs, paths), ignore_index=True)
+        _add_runs(runs, output / "runs.csv")
+        display.show_results(runs, f"Comparison of {len(paths)} jobs")
+
+
+def _request(config: dict[str, Any], chosen: dict[str, str | None]) -> Request:
+    nested = {
+        f"{group}.{key}": value
+        for group in ("tuning", "grid")
+        for key, value in config.get(group, {}).items()
+    }
+    for key in nested.keys() - RULES.keys():
+        raise unknown("key", key, [name for name in RULES if "." in name])
+    check_values(config | nested, RULES)
+    return Request(
+        dataset=_choice("dataset", config, chosen),
+        algo=_choice("algo", config, chosen),
+        tuning=nested.get("tuning.name"),
+        grid=nested["grid.key"],
+        inner_folds=nested["grid.folds"],
+        seed=config["seed"],
+        large_downloads=config["download"] == "all",
+    )
+
+
+def _choice(group: str, config: dict[str, Any], chosen: dict[str, str | None]) -> dict[str, Any] | None:
+    """A data set or method as its source and the changes to it."""
+    given, name = config.get(group), chosen[group]
+    if given is None or "source" in given:
+        return given
+    if name is None:
+        raise InputError(
+            f"{group}.{next(iter(given))} needs {group}=NAME; choose from: {', '.join(choices(group))}"
+        )
+    if name not in choices(group):  # from a folder given by --config-dir
+        return {"source": given.get("_target_", "file"), "name": name} | given
+    shipped = read_spec(group, name)
+    return {"source": name} | {
+        key: value for key, value in given.items() if (key, value) not in shipped.items()
+    }
+
+
+def _experiment_spec(config: dict[str, Any]) -> dict[str, Any]:
+    spec = dict(config.get("experiment") or {})
+    if "source" in spec:
+        return read_spec("experiment", spec.pop("source")) | spec
+    if "name" not in spec:
+        raise InputError(
+            f"name an experiment with experiment=NAME; choose from: {', '.join(choices('experiment'))}"
+        )
+    return spec
+
+
+def _add_runs(runs: pd.DataFrame, path: Path) -> pd.DataFrame:
+    runs = update_runs(read_runs(path), runs) if path.exists() else runs
+    write_runs(runs, path)
+    return runs
+
+
+def _render(experiments: list[Experiment], runs: pd.DataFrame, config: dict[str, Any]) -> None:
+    names = [name for experiment in experiments for name in experiment.renders]
+    folder = Path(config["publish"] or config["output"])
+    if config["publish"]:
+        runs = _add_runs(runs, folder / RECORDS)
+    elif not len(runs):
+        runs = read_runs(REFERENCE / RECORDS)
+    if names:
+        from ecb.report.render import render  # matplotlib is slow to import
+
+        paths = [path for name in names for path in render(name, runs, folder)]
+        display.note(f"wrote {len(paths)} files under {folder}: {', '.join(names)}")
+
+
+def _compare(runs: pd.DataFrame, output: Path) -> None:
+    from ecb.report.comparison import compare
+
+    text, paths = compare(runs, read_runs(REFERENCE / RECORDS), output)
+    display.show_markdown(text)
+    if paths:
+        display.note(f"wrote {', '.join(map(str, paths))}")

@@ -1,0 +1,3 @@
+# Each method's compact grid.
+key: grid
+folds: 3

@@ -1,0 +1,2 @@
+# Grid search by cross-validation over the labelled training rows only.
+name: cv

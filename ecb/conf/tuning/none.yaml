@@ -1,0 +1,2 @@
+# Fixed settings.
+name: none

@@ -1,0 +1,2 @@
+# The setting with the best mean test error. Optimistic.
+name: oracle

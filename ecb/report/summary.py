@@ -1,0 +1,50 @@
+"""One line for each result: the mean error, its spread, and the paper's figure."""
+
+import pandas as pd
+
+from ecb.bench.runs import SERIES
+from ecb.report.published import published
+
+SAME_PAPER_ROW = {"ecb_printed": "ecb"}
+
+
+def summarize(runs: pd.DataFrame) -> pd.DataFrame:
+    """A row a series. `problems` counts the splits that did not end well, by status."""
+    amount = runs["n_unlabeled"].where(runs["protocol"] == "large_scale").fillna(-1)
+    groups = runs.assign(amount=amount).groupby([*SERIES, "amount"], sort=False)
+    summary = groups.agg(
+        error=("error", "mean"),
+        spread=("error", "std"),
+        splits=("error", "count"),
+        fit_seconds=("fit_seconds", "mean"),
+        peak_mb=("peak_mb", "max"),
+        problems=("status", _problems),
+    ).reset_index()
+    paper = published().dropna(subset="mean").query("dataset != '' and algo != ''")
+    paper = paper.set_index(["protocol", "dataset", "algo", "labels"])["mean"].to_dict()
+    algos = summary["algo"].replace(SAME_PAPER_ROW)
+    keys = zip(summary["protocol"], summary["dataset"], algos, summary["labels"], strict=True)
+    return summary.assign(paper=[paper.get(key, float("nan")) for key in keys])
+
+
+def overall(summary: pd.DataFrame) -> pd.DataFrame:
+    """Means over the data sets that have a complete result. `paper` is blank unless it covers them all."""
+    complete = summary[(summary["problems"] == "") & summary["error"].notna()]
+    groups = complete.groupby([name for name in SERIES if name != "dataset"], sort=False)
+    return (
+        groups.agg(
+            error=("error", "mean"),
+            paper=("paper", lambda figures: figures.mean(skipna=False)),
+            fit_seconds=("fit_seconds", "mean"),
+            sets=("dataset", "nunique"),
+            results=("dataset", "size"),
+        )
+        .reset_index()
+        .query("sets == results")
+    )
+
+
+def _problems(statuses: pd.Series) -> str:
+    found = [status for status in statuses if status != "ok"]
+    counts = {status: found.count(status) for status in found}
+    return ", ".join(status if n == len(statuses) else f"{n} {status}" for status, n in counts.items())
