@@ -1,0 +1,4 @@
+name: ecb_plus
+title: ECB+
+_target_: ecb.ECBPlusClassifier
+semi_supervised: true

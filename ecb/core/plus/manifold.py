@@ -1,0 +1,108 @@
+"""The manifold assumption: views through the smoothest functions on neighbour graphs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg, sparse
+from sklearn.neighbors import NearestNeighbors
+
+from ecb.core.arrays import Array, Matrix, sample
+from ecb.core.basis import Frame, GaussianBasis
+from ecb.core.plus.experts import View
+from ecb.core.plus.space import Rows
+
+DIMENSIONS = 32
+N_LANDMARKS = 1500
+N_EIGENVECTORS = 64
+WIDTH = 0.7
+SMOOTH = 1e-3
+
+
+@dataclass(frozen=True)
+class Graph:
+    neighbors: int
+    sharpness: float  # the farthest neighbour weighs about exp(-sharpness)
+    one_way: float  # the weight of an edge that only one of its ends chose
+    priors: dict[float, float]
+
+
+GRAPHS = (Graph(5, 3.0, 0.05, {0.01: 1.0}), Graph(10, 3.0, 1.0, {0.1: 1.0}), Graph(50, 1.0, 1.0, {0.3: 1.0}))
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    """Gaussian functions around pool rows. They carry a graph's eigenvectors to any row."""
+
+    gaussians: GaussianBasis
+
+    def combine(self, rows: Rows, coefficients: Array) -> Array:
+        return self.gaussians.combine(_lift(rows), coefficients)
+
+
+def manifold_views(pool: Rows, rng: np.random.Generator) -> list[View]:
+    lifted = _lift(pool)
+    most = max(1, min(GRAPHS[-1].neighbors, len(lifted) // 6))
+    search = NearestNeighbors(n_neighbors=most, algorithm="brute").fit(lifted[:, :-2])
+    distances, neighbors = search.kneighbors()
+    embeddings = [_embed(_adjacency(distances, neighbors, graph), rng) for graph in GRAPHS]
+    chosen = sample(np.arange(len(lifted)), N_LANDMARKS, rng)
+    reach = distances[:, min(most, round(10 * len(lifted) / len(chosen))) - 1]
+    landmarks = Landmarks(
+        GaussianBasis.around(lifted[chosen], WIDTH * (reach[chosen] + reach.mean()) / 2 + 0.01)
+    )
+    values = landmarks.gaussians.values(lifted)
+    gram = (values.T @ values).astype(float)
+    gram[np.diag_indices_from(gram)] += SMOOTH * gram.diagonal().mean()
+    mappings = linalg.cho_solve(linalg.cho_factor(gram), values.T @ np.hstack(embeddings))
+    return [
+        View.centered(landmarks, mapping, pool, graph.priors)
+        for mapping, graph in zip(np.hsplit(mappings, len(GRAPHS)), GRAPHS, strict=True)
+    ]
+
+
+def smoothest(walk: Matrix, count: int, rng: np.random.Generator) -> Array:
+    """Leading eigenvectors of a symmetric matrix with eigenvalues in [-1, 1], largest first.
+
+    Chebyshev-filtered subspace iteration: unlike Lanczos, it takes a bounded time and finds every copy
+    of the eigenvalue 1, which a graph has once for each of its parts.
+    """
+    n_rows = walk.shape[0]
+    if n_rows <= 4 * count:
+        return np.linalg.eigh(walk.toarray())[1][:, ::-1][:, :count]
+    vectors, cut = rng.standard_normal((n_rows, count + count // 4), np.float32), 0.0
+    for _ in range(4):
+        # Twice the map of [-1, cut] to [-1, 1]; the degree keeps the growth within float32's precision.
+        step = ((4 * walk + 2 * (1 - cut) * sparse.eye_array(n_rows)) / (1 + cut)).astype(np.float32)
+        previous, vectors = vectors, step @ vectors / 2
+        for _ in range(int(min(40, 8 / np.arccosh((3 - cut) / (1 + cut))))):
+            previous, vectors = vectors, step @ vectors - previous
+        span = linalg.qr(vectors, mode="economic", check_finite=False)[0]
+        values, rotation = np.linalg.eigh(span.T @ (walk @ span))
+        vectors, cut = span @ rotation, float(np.clip(values[0], 0, 0.999))
+    return vectors[:, ::-1][:, :count]
+
+
+def _lift(rows: Rows) -> Array:
+    """Leading components, drawn towards the unit sphere: near to cosine distance, but one to one."""
+    points = rows.components[:, :DIMENSIONS]
+    lengths = np.sqrt(np.einsum("ij,ij->i", points, points) + 0.1)
+    return Frame(np.zeros(1, np.float32), 1.0).lift(points / lengths[:, None])
+
+
+def _adjacency(distances: Array, neighbors: Array, graph: Graph) -> Matrix:
+    squared, ends = distances[:, : graph.neighbors] ** 2, neighbors[:, : graph.neighbors]
+    scale = np.sqrt(squared[:, -1:] * squared[:, -1].mean()) + 1e-12
+    weights = np.exp(-graph.sharpness * squared / scale) + 1e-4
+    starts = np.arange(len(ends) + 1) * ends.shape[1]
+    chosen = sparse.csr_array((weights.ravel(), ends.ravel(), starts), shape=(len(ends), len(ends)))
+    return graph.one_way * (chosen + chosen.T) + 2 * (1 - graph.one_way) * chosen.minimum(chosen.T)
+
+
+def _embed(adjacency: Matrix, rng: np.random.Generator) -> Array:
+    """Random-walk eigenvectors, each divided by its rank, so that the few smoothest count most."""
+    scaling = adjacency.sum(axis=1)[:, None] ** -0.5
+    walk = (adjacency * scaling * scaling.T).tocsr().astype(np.float32)
+    vectors = smoothest(walk, N_EIGENVECTORS, rng) * scaling
+    vectors /= np.sqrt(np.mean(vectors**2, axis=0))
+    vectors = (vectors - vectors.mean(axis=0)) / np.arange(vectors.shape[1]).clip(1)
+    return vectors.astype(np.float32)

@@ -1,0 +1,98 @@
+"""The coordinates that all experts share: tamed columns and their principal components."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import linalg, sparse
+from sklearn.utils.extmath import randomized_svd, row_norms
+
+from ecb.core.arrays import Array, Matrix, dense
+
+FAR = 1e6  # values are clipped here, in units of a typical row's length, so that float32 stays finite
+DENSE_COLUMNS = 1024  # up to this width, sparse rows are made dense and the components are exact
+N_COMPONENTS = 128
+KNEE = 0.8
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A block of rows in float32, with a mean squared length of 1 on the pool."""
+
+    columns: Matrix
+    components: Array
+
+
+@dataclass(frozen=True)
+class Taming:
+    """Draws in each column's long tails with an arcsinh, and keeps the columns' relative spreads.
+
+    Wide sparse rows are only scaled; `origin` is then None.
+    """
+
+    origin: Array | None
+    slope: Array
+    gain: Array
+
+    @classmethod
+    def fit(cls, pool: Matrix) -> Self:
+        if sparse.issparse(pool) and pool.shape[1] > DENSE_COLUMNS:
+            length = np.sqrt(row_norms(pool.astype(float), squared=True).mean())
+            return cls(None, np.array(1 / (length or 1.0)), np.ones(1))
+        values = dense(pool).astype(float)
+        low, origin, high = np.percentile(values, [10, 50, 90], axis=0)
+        values -= origin
+        spread = values.std(axis=0)
+        knee = np.where(high - low > 1e-6 * spread, KNEE * (high - low), 4 * spread)
+        slope = np.divide(1, knee, out=np.zeros_like(knee), where=knee > 0)
+        tamed = np.arcsinh(values * slope).std(axis=0)
+        gain = np.divide(spread, tamed * linalg.norm(spread), out=np.zeros_like(tamed), where=tamed > 0)
+        return cls(origin, slope, gain.astype(np.float32))
+
+    def apply(self, X: Matrix) -> Matrix:
+        with np.errstate(over="ignore"):
+            if self.origin is None:
+                rows = sparse.csr_array(X)
+                data = (rows.data * self.slope).clip(-FAR, FAR).astype(np.float32)
+                pattern = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)  # as trees need
+                return sparse.csr_array((data, *pattern), shape=rows.shape)
+            values = dense(X) - self.origin
+            values *= self.slope
+            tamed = values.astype(np.float32, order="C")
+        np.arcsinh(tamed.clip(-FAR, FAR, out=tamed), out=tamed)
+        tamed *= self.gain
+        return tamed
+
+
+@dataclass(frozen=True)
+class Space:
+    """Turns input rows into `Rows`. `variances` are those of the components, largest first."""
+
+    taming: Taming
+    axes: Array
+    center: Array
+    variances: Array
+
+    @classmethod
+    def fit(cls, pool: Matrix, seed: int) -> Self:
+        taming = Taming.fit(pool)
+        columns = taming.apply(pool)
+        if columns.shape[1] > DENSE_COLUMNS:
+            span = randomized_svd(columns, N_COMPONENTS, n_iter=6, random_state=seed)[2].T
+            variances, rotation = _principal_axes(columns @ span)
+            axes = span @ rotation
+        else:
+            variances, axes = _principal_axes(columns)
+        axes = np.ascontiguousarray(axes, np.float32)
+        return cls(taming, axes, (columns @ axes).mean(axis=0), variances)
+
+    def embed(self, X: Matrix) -> Rows:
+        columns = self.taming.apply(X)
+        return Rows(columns, columns @ self.axes - self.center)
+
+
+def _principal_axes(values: Array) -> tuple[Array, Array]:
+    centered = values - values.mean(axis=0, dtype=float)
+    variances, axes = np.linalg.eigh(centered.T @ centered / len(values))
+    rank = np.clip(np.sum(variances > 1e-9 * variances[-1]), 1, N_COMPONENTS)
+    return variances[::-1][:rank].clip(1e-12), axes[:, ::-1][:, :rank]
