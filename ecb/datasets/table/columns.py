@@ -43,7 +43,8 @@ class NumberColumn(Column):
 
     def read(self, rows: Rows) -> tuple[Array, Array]:
         raw, strays = rows[self.name], np.empty(0, int)
-        if self.mark != "." or (values := cells.plain_numbers(raw)) is None:
+        plain = self.mark == "." or pa.types.is_floating(raw.type)
+        if not plain or (values := cells.plain_numbers(raw)) is None:
             text = cells.tidied(raw)
             values = self._parse(text, rows)
             strays = _strays(values, text)

@@ -1,6 +1,7 @@
 """CSV and TSV files, compressed or not. Every cell is read as text, so it can be written back unchanged."""
 
 import bz2
+import codecs
 import csv
 import gzip
 import io
@@ -75,7 +76,8 @@ class DelimitedTable(Table):
         self._encoding = encoding
         with _open_text(path, encoding) as (text, _):
             lines = io.StringIO(text.read(1_000_000), newline="").readlines()[:SEARCHED_ROWS] or [""]
-        self.byte_order_mark = lines[0].startswith("\ufeff")
+        # The output is UTF-8, which a spreadsheet that saves another encoding knows only by that mark.
+        self.byte_order_mark = lines[0].startswith("\ufeff") or codecs.lookup(encoding).name != "utf-8"
         lines[0] = lines[0].removeprefix("\ufeff")
         readings = {delimiter: _first_records(lines, delimiter) for delimiter in DELIMITERS}
         headers = {delimiter: locate(records, wanted) for delimiter, (records, _) in readings.items()}

@@ -36,7 +36,7 @@ class _Profile:
         self.name = name
         tally = pc.value_counts(cells.tidied(raw).drop_null())
         self.levels, self.level_counts = tally.field("values"), np.asarray(tally.field("counts"))
-        self.has_blanks = self.level_counts.sum() < len(raw)
+        self.filled_share = self.level_counts.sum() / len(raw)
         filled = cells.is_filled(self.levels)
         self.text, self.counts = self.levels.filter(filled), self.level_counts[filled]
         self.point, self.comma = cells.numbers(self.text, "."), cells.numbers(self.text, ",")
@@ -81,7 +81,7 @@ def _choose(profile: _Profile, n_rows: int, n_sampled: int, options: Options) ->
     where = "" if n_sampled == n_rows else " in the sampled rows"
     if not len(profile.text) and len(levels) < 2:
         return f"empty{where}"
-    if len(levels) == 1 and not profile.has_blanks and not np.isinf(profile.point).any():
+    if len(levels) == 1 and profile.filled_share == 1 and not np.isinf(profile.point).any():
         return f"one value{where}"
     if name not in options.categorical:
         if profile.numeric and not _is_code(profile, n_rows):
@@ -100,8 +100,8 @@ def _is_code(profile: _Profile, n_rows: int) -> bool:
         return False
     if len(values) == 1 or _ID_NAME.search(profile.name):
         return True
-    distinct = len(values) >= max(10, 0.99 * profile.counts.sum()) and not profile.has_blanks
-    return bool(distinct and np.ptp(values) < 1.5 * n_rows)
+    distinct = len(values) >= 10 and profile.counts.max() == 1
+    return bool(distinct and np.ptp(values) < 1.5 * n_rows * profile.filled_share)
 
 
 def _decimal_mark(profile: _Profile, marks: set[str], delimiter: str | None) -> str:

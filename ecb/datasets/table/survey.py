@@ -19,7 +19,8 @@ from ecb.errors import InputError
 
 SAMPLE_ROWS = 50_000
 SAMPLE_CELLS = 10_000_000
-MAX_LABELED_ROWS = 200_000
+MAX_LABELED_ROWS = 100_000
+MAX_LABELED_SCORES = 1_000_000  # labelled rows times classes
 MAX_LABELED_CELLS = 20_000_000
 
 
@@ -104,7 +105,6 @@ def _sample(
     table: Table, options: Options, rng: np.random.Generator, progress: Progress | None, bounded: bool
 ) -> tuple[Rows, int]:
     width = len(table.names)
-    limit = min(MAX_LABELED_ROWS, MAX_LABELED_CELLS // width)
     labeled, others = [], Lowest(min(SAMPLE_ROWS, SAMPLE_CELLS // width))
     counts: Counter[str] = Counter()
     for rows in table.chunks(progress):
@@ -113,6 +113,7 @@ def _sample(
         counts.update(labels.drop_null().to_pylist())
         if len(counts) > MAX_CLASSES:
             check_classes(counts, options.target)
+        limit = min(MAX_LABELED_ROWS, MAX_LABELED_CELLS // width, MAX_LABELED_SCORES // max(1, len(counts)))
         if bounded and counts.total() > limit:
             raise InputError(
                 f"more than the limit of {limit:,} rows are labelled; "

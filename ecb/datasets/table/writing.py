@@ -22,7 +22,7 @@ from ecb.errors import InputError
 
 Write = Callable[[Rows, Sequence[pa.Array]], None]
 _COMPRESSORS: Mapping[str, Callable[..., Any]] = {
-    ".gz": partial(gzip.open, compresslevel=3),
+    ".gz": lambda stream, mode: gzip.GzipFile("", mode, 3, stream),  # "" keeps the draft's name out
     ".bz2": bz2.open,
     ".xz": partial(lzma.open, preset=1),
 }
@@ -81,7 +81,9 @@ def _text_writer(stack: ExitStack, path: Path, table: Table, added: Sequence[str
     """A CSV file keeps its delimiter, decimal mark and byte-order mark, so it opens as the input did."""
     tabs = split_name(path)[1].lower().startswith(".tsv")
     delimiter = "\t" if tabs else (table.delimiter or ",").replace("\t", ",")
-    stream = stack.enter_context(_COMPRESSORS.get(path.suffix.lower(), open)(path, "wb"))
+    stream = stack.enter_context(path.open("wb"))
+    if compress := _COMPRESSORS.get(path.suffix.lower()):
+        stream = stack.enter_context(compress(stream, "wb"))
     stream.write("\ufeff".encode() if table.byte_order_mark else b"")
     stream.write(_lines([pa.array([name]) for name in (*table.header, *added)], delimiter))
 

@@ -1,0 +1,118 @@
+"""`ecb-label`: label the rest of a table with few labels."""
+
+import argparse
+import io
+import signal
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, NoReturn
+
+from ecb.errors import InputError
+
+_DESCRIPTION = """\
+Label the rows of a table whose target is blank, learning from the labelled and the unlabelled rows.
+Writes every row in order, its cells unchanged, with two more columns: predicted and confidence."""
+_EXAMPLES = """\
+examples:
+  ecb-label plants.csv --target species -o labelled.csv
+  ecb-label plants.xlsx --target species -o labelled.csv --ignore notes --unlabeled '?'
+  ecb-label plants.csv --target species -o labelled.csv --suggest 10 --plot
+  ecb-label plants.csv --target species -o labelled.csv --apply new.csv    (also writes labelled.new.csv)"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}; see --help\n")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="ecb-label",
+        usage="%(prog)s FILE --target COLUMN -o OUT [options]",
+        description=_DESCRIPTION,
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("file", metavar="FILE", type=Path, help="CSV or TSV (also gz, bz2, xz, zst, zip), Parquet or xlsx")
+    add("--target", metavar="COLUMN", required=True, help="the column of labels, blank where unknown")
+    add("-o", "--output", metavar="OUT", type=Path, required=True, help=".csv, .tsv, .csv.gz or .parquet")
+    add("--algo", metavar="NAME", default="ecb_plus", help="ecb_plus (default), ecb, logistic, forest, ...")
+    add("--apply", metavar="NEW", type=Path, nargs="+", action="extend", default=[], help="label these too")
+    add("--suggest", metavar="N", type=int, default=0, help="write the N rows most worth labelling next")
+    add("--plot", metavar="IMAGE", nargs="?", const="", help="draw the result (default: OUT as .png)")
+    add("--seed", metavar="N", type=int, default=0, help="of the sample and the model (default: 0)")
+    add = parser.add_argument_group("reading the table").add_argument
+    for name, metavar, meaning in (
+        ("--ignore", "COLUMN", "columns to leave out"),
+        ("--categorical", "COLUMN", "columns whose numbers are codes"),
+        ("--unlabeled", "VALUE", "targets that mean no label, as a blank does"),
+    ):
+        add(name, metavar=metavar, nargs="+", action="extend", default=[], help=meaning)
+    add("--encoding", metavar="NAME", default="utf-8", help="such as cp1252 or utf-16 (default: utf-8)")
+    add("--sheet", metavar="NAME", help="of a workbook (default: the one with the target)")
+    add("--decimal", metavar="MARK", help="point or comma, where 1,234 is ambiguous")
+    add("--dates", metavar="ORDER", help="day-first or month-first, where 01/02/2024 is ambiguous")
+    return parser
+
+
+def _label(args: argparse.Namespace) -> None:
+    # Imported here, so that --help is quick.
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from ecb.datasets.table.options import Options
+    from ecb.datasets.table.writing import split_name
+    from ecb.labeling.job import Job, run
+
+    values: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value for name, value in vars(args).items()
+    }
+    options = Options(**{option.name: values[option.name] for option in fields(Options)})
+    plot = None
+    if args.plot is not None:
+        plot = Path(args.plot) if args.plot else args.output.parent / f"{split_name(args.output)[0]}.png"
+    job = Job(args.file, options, args.output, args.algo, values["apply"], args.suggest, plot, args.seed)
+    console = Console(stderr=True)
+    bar = Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)
+    task = bar.add_task("")
+
+    def stage(name: str) -> Callable[[float], None]:
+        bar.reset(task, description=name)
+        bar.start()
+        return lambda share: bar.update(task, completed=100 * share)
+
+    try:
+        for topic, text in run(job, stage):
+            if console.is_terminal:
+                bar.stop()
+            sys.stdout.write(f"{topic:<12} {_plain(text)}\n")
+    finally:
+        if console.is_terminal:
+            bar.stop()
+
+
+def _plain(text: str) -> str:
+    """A file's name may hold line breaks or a terminal's control codes."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    args = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # Being terminated unwinds as Ctrl-C does, which removes unfinished files.
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="sklearn")
+            _label(args)
+    except (InputError, OSError) as error:
+        sys.exit(f"ecb-label: {_plain(str(error))}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    finally:
+        signal.signal(signal.SIGTERM, previous)

@@ -1,0 +1,77 @@
+"""What was read and how good the result is likely to be, as topics with a line of text each."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from ecb.datasets.table import cells
+from ecb.datasets.table.columns import CategoryColumn, Column, DateColumn
+from ecb.datasets.table.header import quote
+from ecb.datasets.table.survey import Survey
+from ecb.datasets.table.writing import defused
+from ecb.labeling.estimate import LEVEL, Estimate
+from ecb.labeling.model import Model
+
+Line = tuple[str, str]
+MAX_LISTED = 20
+
+
+def listed(items: Sequence[str]) -> str:
+    more = f" and {len(items) - MAX_LISTED:,} more" if len(items) > MAX_LISTED else ""
+    return ", ".join(items[:MAX_LISTED]) + more
+
+
+def _name(text: str) -> str:
+    return text if text.isprintable() and len(text) <= 40 and "," not in text else quote(text)
+
+
+def _kind(column: Column) -> str:
+    return {CategoryColumn: "Categories", DateColumn: "Dates"}.get(type(column), "Numbers")
+
+
+def describe_table(found: Survey) -> Iterator[Line]:
+    table, schema = found.table, found.schema
+    counts = np.bincount(found.codes[found.codes >= 0])
+    titles = f", below {table.title_rows} title rows" if table.title_rows else ""
+    yield "Read", f"{table.path}: {found.n_rows:,} rows, {counts.sum():,} of them labelled{titles}"
+    yield "Classes", listed([f"{_name(c)} ({n:,})" for c, n in zip(found.classes, counts, strict=True)])
+    for kind in ("Numbers", "Dates", "Categories"):
+        if names := [_name(column.name) for column in schema.columns if _kind(column) == kind]:
+            yield kind, listed(names)
+    for reason in dict.fromkeys(schema.ignored.values()):
+        names = [_name(name) for name, why in schema.ignored.items() if why == reason]
+        yield "Ignored", f"{listed(names)}: {reason}"
+    yield from (("Note", note) for note in schema.notes)
+    classes = pa.array(found.classes, pa.string())
+    for label in classes.filter(~cells.is_filled(classes)).to_pylist()[:1]:
+        yield "Note", f"{label!r} counts as a class; if it means no label, pass --unlabeled={label!r}"
+    if not defused(classes).equals(classes):
+        yield "Note", "in CSV output, a prediction that a spreadsheet would run starts with an apostrophe"
+
+
+def describe_model(model: Model, estimate: Estimate | None) -> Iterator[Line]:
+    method, n_unlabeled = model.method, int(np.count_nonzero(model.codes < 0))
+    uses_unlabeled = method.semi_supervised and n_unlabeled > 0
+    rows = f" and {n_unlabeled:,} unlabelled" if uses_unlabeled else ""
+    yield "Model", f"{method.name}, fitted on {len(model.codes) - n_unlabeled:,} labelled{rows} rows"
+    if weights := getattr(model.estimator, "assumption_weights_", None):
+        yield "Weights", ", ".join(f"{name} {weight:.0%}" for name, weight in weights.items())
+    if not model.gives_probabilities:
+        yield "Note", f"{method.name} gives no probabilities, so confidence only ranks the rows"
+    if estimate is None:
+        yield "Error", "cannot be estimated until a class has two labels"
+        return
+    low, high = estimate.interval
+    yield "Error", f"about {estimate.error:.1%} ({LEVEL:.0%} interval {low:.1%} to {high:.1%})"
+    yield "Labels only", f"{estimate.labeled_only_error:.1%}: {_verdict(estimate, uses_unlabeled)}"
+
+
+def _verdict(estimate: Estimate, uses_unlabeled: bool) -> str:
+    better = estimate.error < estimate.labeled_only_error
+    if not uses_unlabeled:
+        gap = "within noise" if not estimate.clear else f"the model is {'better' if better else 'worse'}"
+        return f"{gap}; no unlabelled rows were used"
+    if not estimate.clear:
+        return "the difference is within noise, so these labels cannot show that the unlabelled rows helped"
+    return "the unlabelled rows helped" if better else "the unlabelled rows did harm; try --algo logistic"

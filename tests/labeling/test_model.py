@@ -1,0 +1,32 @@
+import pytest
+
+from ecb.bench.methods import load_method
+from ecb.errors import InputError
+from ecb.labeling import model
+from tests.datasets.table.samples import plants, read, save
+
+
+@pytest.fixture
+def found(tmp_path):
+    return read(save(tmp_path / "a.csv", plants(300, every=25)))[0]
+
+
+def test_a_quadratic_method_gets_fewer_unlabelled_rows_and_every_label(found, monkeypatch):
+    monkeypatch.setattr(model, "QUADRATIC_BYTES", 4e5)
+    fitted = model.fit_model(found, load_method("laplacian_rls"), seed=0)
+    assert (fitted.codes >= 0).sum() == 12 < len(fitted.codes) < 300
+
+
+def test_categories_count_towards_the_limit_on_features(found, monkeypatch):
+    monkeypatch.setattr(model, "MAX_FEATURES", 5)
+    with pytest.raises(InputError, match="make 6 features"):
+        model.fit_model(found, load_method("logistic"), seed=0)
+
+
+def test_a_row_without_values_does_not_change_the_fit(tmp_path, found):
+    rows = [*plants(300, every=25), ["", "-", "-", "", "", ""]]
+    fits = [
+        model.fit_model(f, load_method("logistic"), 0)
+        for f in (found, read(save(tmp_path / "b.csv", rows))[0])
+    ]
+    assert fits[0].X.tolist() == fits[1].X.tolist()
