@@ -76,7 +76,7 @@ class DiscreteRegClassifier(TransductiveBaseline):
     label_weight: float = 0.05
 
     _rules: ClassVar[dict[str, Rule]] = {"n_neighbors": count(), "label_weight": positive()}
-    _square_arrays: ClassVar[float] = 2
+    _square_arrays: ClassVar[float] = 2.5
 
     def _solve(self, X: Matrix, codes: Array, rng: np.random.Generator) -> Array:
         green = green_function(knn_graph(self.points_, self.n_neighbors), self.label_weight)
