@@ -9,7 +9,7 @@ from ecb.bench import tuning
 from ecb.bench.methods import Method, load_method
 from ecb.core.arrays import Array
 from ecb.estimators.model_selection import LabeledKFold
-from ecb.labeling.model import Model
+from ecb.labeling.model import Model, fitting
 
 LEVEL = 0.9
 N_FOLDS = 5
@@ -55,8 +55,9 @@ def _mistakes(method: Method, model: Model, seed: int) -> Array:
     mistakes: list[Array] = []
     for train, test in LabeledKFold(N_FOLDS, random_state=seed).split(model.X, model.codes):
         estimator = method.build(seed=seed)
-        tuning.fit(method, estimator, model.X[train], model.codes[train])
-        mistakes.append(estimator.predict(model.X[test]) != model.codes[test])
+        with fitting(method):
+            tuning.fit(method, estimator, model.X[train], model.codes[train])
+            mistakes.append(estimator.predict(model.X[test]) != model.codes[test])
         if sum(map(len, mistakes)) >= ENOUGH_LABELS:
             break
     return np.concatenate(mistakes)

@@ -1,5 +1,7 @@
 """Fitting a method to the labelled rows of a table and a bounded sample of the others."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,7 +45,8 @@ class Model:
     def scores(self, X: Array) -> Array:
         """Class probabilities of encoded rows, or the nearest thing that the estimator offers."""
         if self.gives_probabilities:
-            return self.estimator.predict_proba(X)
+            # Label spreading gives NaN to a row that no label reaches.
+            return np.nan_to_num(self.estimator.predict_proba(X), nan=1 / (self.codes.max() + 1))
         if hasattr(self.estimator, "decision_function"):
             margins = self.estimator.decision_function(X)
             return softmax(margins if margins.ndim == 2 else np.column_stack([-margins, margins]))
@@ -61,12 +64,19 @@ def fit_model(found: Survey, method: Method, seed: int) -> Model:
     useful = (found.codes[chosen] >= 0) | frame.notna().any(axis=1).to_numpy()
     encoder, codes = make_encoder(), found.codes[chosen][useful]
     X = encoder.fit_transform(frame[useful])
-    try:
+    with fitting(method):
         tuning.fit(method, estimator, X, codes)
+    return Model(method, encoder, estimator, X, codes)
+
+
+@contextmanager
+def fitting(method: Method) -> Iterator[None]:
+    """Turn an estimator's refusal, such as of too few rows, into one line."""
+    try:
+        yield
     except (ValueError, MemoryError) as error:
         cause = " ".join(str(error).split())
         raise InputError(f"{method.name} cannot fit this table ({cause}); try another --algo") from error
-    return Model(method, encoder, estimator, X, codes)
 
 
 def _room(found: Survey, estimator: Any, n_labeled: int, n_unlabeled: int) -> int:

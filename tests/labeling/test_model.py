@@ -30,3 +30,9 @@ def test_a_row_without_values_does_not_change_the_fit(tmp_path, found):
         for f in (found, read(save(tmp_path / "b.csv", rows))[0])
     ]
     assert fits[0].X.tolist() == fits[1].X.tolist()
+
+
+def test_an_estimator_that_refuses_gets_one_line(tmp_path):
+    found = read(save(tmp_path / "a.csv", plants(4)))[0]
+    with pytest.raises(InputError, match="label_spreading cannot fit this table .*n_neighbors"):
+        model.fit_model(found, load_method("label_spreading"), seed=0)

@@ -47,7 +47,7 @@ def _open(path: Path, options: Options, title: str) -> Dataset:
         X = read_frame(found.schema.columns, found.sample, strays := Strays())
         notes = [*found.schema.notes, *strays.notes(found.n_rows)]
     for note in [*(f"ignored {quote(name)}: {why}" for name, why in found.schema.ignored.items()), *notes]:
-        _log.warning("%s: %s", path.name, note)
+        _log.info("%s: %s", path.name, note)
     values = [X[name].cat.codes if X[name].dtype == "category" else X[name] for name in X]
     content = fingerprint(np.array(X.columns, dtype=object), *values, found.codes)
     return Dataset(title, X, found.codes, content)

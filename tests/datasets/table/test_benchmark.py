@@ -17,6 +17,7 @@ def opened(tmp_path):
 
 
 def test_a_labelled_file_is_a_data_set(opened, caplog):
+    caplog.set_level("INFO")
     dataset = opened(ignore="seen")
     assert dataset.name == "my.plants" and dataset.y.tolist() == [2, 0, 1] * 20
     assert dataset.X.dtypes.astype(str).to_dict() == {
