@@ -97,7 +97,9 @@ class ECBPlusClassifier(SemiSupervisedClassifier):
             supervised = list(label_experts(labeled, targets, rng))
             groups: dict[str, list[Expert]] = {"labels": supervised if "labels" in self.assumptions else []}
             for name in ASSUMPTIONS[1:]:
-                views = _find_views(name, self.space_, pool, seed) if name in self.assumptions else []
+                views = (
+                    _find_views(name, self.space_, pool, n_classes, seed) if name in self.assumptions else []
+                )
                 groups[name] = [expert for view in views for expert in view.experts(labeled, targets)]
         experts = [expert for group in groups.values() for expert in group]
         weights, nested = blend.stack(experts, targets, folds)
@@ -132,8 +134,7 @@ def _survey(X: Matrix, pool_size: int, seed: int) -> tuple[Space, Rows]:
 
 
 @shared
-def _find_views(assumption: str, space: Space, pool: Rows, seed: int) -> list[View]:
+def _find_views(assumption: str, space: Space, pool: Rows, n_classes: int, seed: int) -> list[View]:
     rng = np.random.default_rng([seed, ASSUMPTIONS.index(assumption)])
-    return (
-        cluster_views(pool, space.variances, rng) if assumption == "clusters" else manifold_views(pool, rng)
-    )
+    find = cluster_views if assumption == "clusters" else manifold_views
+    return find(pool, space.variances, n_classes, rng)

@@ -10,7 +10,9 @@ from ecb.core.arrays import Array
 from ecb.core.plus.experts import Basis, Expert
 from ecb.core.plus.space import Rows
 
-PULL = 0.3  # strength of the pull towards the prior weights
+PULL = 1.0  # strength of the pull towards the prior weights
+MAX_POWER = 7
+NEGLIGIBLE = 0.02  # an expert with less weight is not worth its time in prediction
 N_FOLDS = 10
 CONFIDENCE = 0.9
 
@@ -39,13 +41,12 @@ def stack(experts: list[Expert], targets: Array, folds: Array) -> tuple[Array, A
     """The experts' weights, and each labelled row's scores under weights chosen without its fold."""
     held_out = np.array([expert.held_out for expert in experts])
     priors = np.array([expert.prior for expert in experts])
-    priors /= priors.sum()
     telling = ~alone(targets.argmax(axis=1))
     products = []
     for fold in range(folds.max() + 1):
         rows = telling & (folds == fold)
-        scores = held_out[:, rows].reshape(len(experts), -1).astype(float)
-        products.append(scores @ np.vstack([scores, targets[rows].ravel()]).T)
+        scores = np.vstack([held_out[:, rows].reshape(len(experts), -1), targets[rows].ravel()])
+        products.append(scores @ scores.T)
     total, nested = np.sum(products, axis=0), np.empty(targets.shape)
     for fold, product in enumerate(products):
         nested[folds == fold] = np.tensordot(_weigh(total - product, priors), held_out[:, folds == fold], 1)
@@ -80,7 +81,16 @@ def fit_sharpness(scores: Array, codes: Array) -> float:
 
 
 def _weigh(products: Array, priors: Array) -> Array:
-    """Minimise |Σ w·scores - targets|² + PULL Σ (w - prior)² / prior over w >= 0, then scale to sum 1."""
-    root = np.linalg.cholesky(products[:, :-1] + np.diag(PULL / priors))
-    weights = optimize.nnls(root.T, np.linalg.solve(root, products[:, -1] + PULL))[0]
+    """Weights that sum to 1, from the inner products of the experts' held-out scores and the targets (last).
+
+    Each prior is first cut by how far the expert's loss is above the least, the more so the more labels
+    there are. The weights then minimise |Σ w·scores - targets|² + PULL Σ (w - prior)² / prior, for w >= 0.
+    """
+    gram, matches, total = products[:-1, :-1], products[:-1, -1], products[-1, -1]
+    losses = gram.diagonal() - 2 * matches + total + 0.05  # so that a few perfect scores are not proof
+    priors = priors * ((losses.min() / losses) ** min(0.75 * np.sqrt(total), MAX_POWER) + 1e-4)
+    priors /= priors.sum()
+    root = np.linalg.cholesky(gram + np.diag(PULL / priors))
+    weights = optimize.nnls(root.T, np.linalg.solve(root, matches + PULL))[0]
+    weights[weights < NEGLIGIBLE * weights.sum()] = 0
     return weights / weights.sum() if weights.any() else priors

@@ -9,9 +9,9 @@ from ecb.core.arrays import Array, draw_seed
 from ecb.core.plus.experts import View
 from ecb.core.plus.space import Rows
 
-ROUND_DIMENSIONS = 32  # components that round clusters see
 SHAPED_DIMENSIONS = 16  # components that clusters with their own covariance see
-SIZES = (2, 4, 8, 16)
+SIZES = {1: 0.6, 2: 0.6, 4: 0.2}  # clusters for each class: prior
+MAX_CLUSTERS = 128
 RESTARTS = 4
 STEPS = 20
 
@@ -30,7 +30,7 @@ class Mixtures:
     parameters: list[Array]
 
     def combine(self, rows: Rows, coefficients: Array) -> Array:
-        terms = monomials(rows.components)
+        terms = monomials(rows.leading)
         total = np.zeros((len(rows.components), coefficients.shape[1]), np.float32)
         start = 0
         for parameters in self.parameters:
@@ -41,27 +41,27 @@ class Mixtures:
         return total
 
 
-def cluster_views(pool: Rows, variances: Array, rng: np.random.Generator) -> list[View]:
+def cluster_views(pool: Rows, variances: Array, n_classes: int, rng: np.random.Generator) -> list[View]:
     components = Components()
-    by_rank = np.diag(variances**-0.5 / np.arange(1, len(variances) + 1))
+    by_rank = np.diag(variances**-0.5 / np.arange(1, len(variances) + 1).clip(n_classes - 1))
     whitening = np.diag((variances + 0.02 * variances.mean()) ** -0.5)
     views = [
-        View.centered(components, by_rank, pool, {1.0: 1.0, 0.03: 0.5}),
-        View.centered(components, whitening, pool, {0.3: 1.0, 0.03: 0.5}),
+        View.centered(components, by_rank, pool, {1.0: 1.5}),
+        View.centered(components, whitening, pool, {0.5: 1.5}),
     ]
-    points = pool.components[:, :ROUND_DIMENSIONS]
+    points = pool.leading
     terms = monomials(points)
-    sizes = [size for size in SIZES if size <= len(points)]
+    sizes = {min(factor * n_classes, MAX_CLUSTERS, len(points)): prior for factor, prior in SIZES.items()}
     fitted = [parameters for size in sizes for parameters in _fit_mixtures(points, terms, size, rng)]
     mixtures, counts = Mixtures(fitted), [len(parameters) for parameters in fitted]
-    for selection in np.split(np.eye(sum(counts)), np.cumsum(counts)[:-1], axis=1):
-        views.append(View.centered(mixtures, selection, pool, {0.3: 0.3}))
+    for selection in np.hsplit(np.eye(sum(counts)), np.cumsum(counts)[:-1]):
+        views.append(View.centered(mixtures, selection, pool, {0.3: sizes[selection.shape[1]]}))
     return views
 
 
 def monomials(components: Array) -> Array:
     """1, each x_i, then each x_i x_j with i <= j, as one column a row: a log density is linear in these."""
-    x = np.ascontiguousarray(components[:, :ROUND_DIMENSIONS].T)
+    x = np.ascontiguousarray(components.T)
     width = min(len(x), SHAPED_DIMENSIONS)
     terms = np.empty((1 + len(x) + width * (width + 1) // 2, x.shape[1]), np.float32)
     terms[0], terms[1 : 1 + len(x)], start = 1, x, 1 + len(x)

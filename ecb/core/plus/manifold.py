@@ -7,15 +7,16 @@ from scipy import linalg, sparse
 from sklearn.neighbors import NearestNeighbors
 
 from ecb.core.arrays import Array, Matrix, sample
-from ecb.core.basis import Frame, GaussianBasis
+from ecb.core.basis import GaussianBasis
 from ecb.core.plus.experts import View
-from ecb.core.plus.space import Rows
+from ecb.core.plus.space import Rows, lift
 
-DIMENSIONS = 32
 N_LANDMARKS = 1500
 N_EIGENVECTORS = 64
-WIDTH = 0.7
-SMOOTH = 1e-3
+WIDTH = 0.9
+SOFT = 1
+FLOOR = 0.01
+SMOOTH = 1e-4
 
 
 @dataclass(frozen=True)
@@ -26,29 +27,34 @@ class Graph:
     priors: dict[float, float]
 
 
-GRAPHS = (Graph(5, 3.0, 0.05, {0.01: 1.0}), Graph(10, 3.0, 1.0, {0.1: 1.0}), Graph(50, 1.0, 1.0, {0.3: 1.0}))
+GRAPHS = (Graph(5, 3.0, 0.05, {0.01: 1.0}), Graph(10, 3.0, 1.0, {0.1: 2.0}), Graph(50, 1.0, 1.0, {0.3: 2.0}))
 
 
 @dataclass(frozen=True)
 class Landmarks:
     """Gaussian functions around pool rows. They carry a graph's eigenvectors to any row."""
 
+    softness: float
     gaussians: GaussianBasis
 
     def combine(self, rows: Rows, coefficients: Array) -> Array:
-        return self.gaussians.combine(_lift(rows), coefficients)
+        return self.gaussians.combine(_lift(rows, self.softness), coefficients)
 
 
-def manifold_views(pool: Rows, rng: np.random.Generator) -> list[View]:
-    lifted = _lift(pool)
+def manifold_views(pool: Rows, variances: Array, n_classes: int, rng: np.random.Generator) -> list[View]:
+    leading = variances[: pool.leading.shape[1]]
+    softness = SOFT * float(
+        leading @ leading / leading.sum()
+    )  # larger in few dimensions, where length matters
+    lifted = _lift(pool, softness)
     most = max(1, min(GRAPHS[-1].neighbors, len(lifted) // 6))
     search = NearestNeighbors(n_neighbors=most, algorithm="brute").fit(lifted[:, :-2])
     distances, neighbors = search.kneighbors()
-    embeddings = [_embed(_adjacency(distances, neighbors, graph), rng) for graph in GRAPHS]
+    embeddings = [_embed(_adjacency(distances, neighbors, graph), n_classes, rng) for graph in GRAPHS]
     chosen = sample(np.arange(len(lifted)), N_LANDMARKS, rng)
     reach = distances[:, min(most, round(10 * len(lifted) / len(chosen))) - 1]
     landmarks = Landmarks(
-        GaussianBasis.around(lifted[chosen], WIDTH * (reach[chosen] + reach.mean()) / 2 + 0.01)
+        softness, GaussianBasis.around(lifted[chosen], WIDTH * (reach[chosen] + reach.mean()) / 2 + FLOOR)
     )
     values = landmarks.gaussians.values(lifted)
     gram = (values.T @ values).astype(float)
@@ -82,11 +88,11 @@ def smoothest(walk: Matrix, count: int, rng: np.random.Generator) -> Array:
     return vectors[:, ::-1][:, :count]
 
 
-def _lift(rows: Rows) -> Array:
+def _lift(rows: Rows, softness: float) -> Array:
     """Leading components, drawn towards the unit sphere: near to cosine distance, but one to one."""
-    points = rows.components[:, :DIMENSIONS]
-    lengths = np.sqrt(np.einsum("ij,ij->i", points, points) + 0.1)
-    return Frame(np.zeros(1, np.float32), 1.0).lift(points / lengths[:, None])
+    points = rows.leading
+    lengths = np.sqrt(np.einsum("ij,ij->i", points, points) + softness)
+    return lift(points / lengths[:, None])
 
 
 def _adjacency(distances: Array, neighbors: Array, graph: Graph) -> Matrix:
@@ -98,11 +104,11 @@ def _adjacency(distances: Array, neighbors: Array, graph: Graph) -> Matrix:
     return graph.one_way * (chosen + chosen.T) + 2 * (1 - graph.one_way) * chosen.minimum(chosen.T)
 
 
-def _embed(adjacency: Matrix, rng: np.random.Generator) -> Array:
+def _embed(adjacency: Matrix, n_classes: int, rng: np.random.Generator) -> Array:
     """Random-walk eigenvectors, each divided by its rank, so that the few smoothest count most."""
     scaling = adjacency.sum(axis=1)[:, None] ** -0.5
     walk = (adjacency * scaling * scaling.T).tocsr().astype(np.float32)
-    vectors = smoothest(walk, N_EIGENVECTORS, rng) * scaling
+    vectors = smoothest(walk, int(np.clip(2 * n_classes, N_EIGENVECTORS, 4 * N_EIGENVECTORS)), rng) * scaling
     vectors /= np.sqrt(np.mean(vectors**2, axis=0))
-    vectors = (vectors - vectors.mean(axis=0)) / np.arange(vectors.shape[1]).clip(1)
+    vectors = (vectors - vectors.mean(axis=0)) / np.arange(vectors.shape[1]).clip(max(1, n_classes / 6))
     return vectors.astype(np.float32)

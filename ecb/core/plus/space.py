@@ -8,11 +8,13 @@ from scipy import linalg, sparse
 from sklearn.utils.extmath import randomized_svd, row_norms
 
 from ecb.core.arrays import Array, Matrix, dense
+from ecb.core.basis import Frame
 
 FAR = 1e6  # values are clipped here, in units of a typical row's length, so that float32 stays finite
 DENSE_COLUMNS = 1024  # up to this width, sparse rows are made dense and the components are exact
 N_COMPONENTS = 128
-KNEE = 0.8
+N_LEADING = 32
+KNEE = 1.5
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,13 @@ class Rows:
 
     columns: Matrix
     components: Array
+
+    @property
+    def leading(self) -> Array:
+        """The components that distances use. In a narrow table any may matter; a wide one is denoised."""
+        return (
+            self.components if self.components.shape[1] <= 2 * N_LEADING else self.components[:, :N_LEADING]
+        )
 
 
 @dataclass(frozen=True)
@@ -89,6 +98,11 @@ class Space:
     def embed(self, X: Matrix) -> Rows:
         columns = self.taming.apply(X)
         return Rows(columns, columns @ self.axes - self.center)
+
+
+def lift(points: Matrix) -> Matrix:
+    """Points that are already centred and of about unit length, in the form that `GaussianBasis` takes."""
+    return Frame(None if sparse.issparse(points) else np.zeros(1, np.float32), 1.0).lift(points)
 
 
 def _principal_axes(values: Array) -> tuple[Array, Array]:
