@@ -1,0 +1,230 @@
+"""Tables that the paper does not have: ablations, large sets, ECB+, and the gap to the paper."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ecb.report.contest import Contest, Entrant, entrant
+from ecb.report.paper_tables import SHARES
+from ecb.report.results import (
+    LARGE,
+    POOLED,
+    REFERENCES,
+    Result,
+    Results,
+    labels_title,
+    method_title,
+    paper_sets,
+    select,
+    set_title,
+)
+from ecb.report.table import OURS, Cell, Table
+
+PAIRED = (
+    "Errors are in percent, ± their standard deviation. A difference is in points over the same draws, "
+    "± the half-width of its 95% interval; * marks one whose interval leaves out zero."
+)
+COSTS = "Fitting includes labelling every training row. Memory is the mean peak on top of the data."
+
+
+class Setting(NamedTuple):
+    title: str
+    results: Results
+
+
+def paper_settings(runs: pd.DataFrame) -> list[Setting]:
+    """The results of Tables III, IV and VI, by protocol and label amount."""
+    uci = select(runs, "table6")
+    amounts: list[tuple[str, Results, float]] = [
+        ("Chapelle", select(runs, name), n) for name, n in [("table3", 10), ("table4", 100)]
+    ]
+    amounts += [("UCI", uci, share) for share in SHARES.values()]
+    return [Setting(f"{sets}, {labels_title(n)}", results.where(labels=n)) for sets, results, n in amounts]
+
+
+def _difference(result: Result, base: Result) -> Cell:
+    difference = result.minus(base)
+    return Cell("*" * abs(difference.outcome), difference.mean, difference.margin, form="+.2f")
+
+
+def _costs(result: Result) -> list[Cell]:
+    return [Cell(value=result.mean("fit_seconds")), Cell(value=result.mean("peak_mb"), form=",.0f")]
+
+
+def pool(runs: pd.DataFrame) -> list[Table]:
+    everything, rows = select(runs, "pool"), []
+    for dataset in everything.distinct("dataset"):
+        results = everything.where(dataset=dataset)
+        base = pool_default(results)
+        for result in results:
+            change = Cell() if result is base else _difference(result, base)
+            names = [set_title(dataset), method_title(*result.method)]
+            rows.append([*map(Cell, names), result.cell(), change, *_costs(result)])
+    header = ["Data set", "Method", "Error", "Difference from the default", "Fit (s)", "Memory (MB)"]
+    notes = [
+        f"{everything.conditions()}.",
+        "pool_size=None boosts on all rows; unlabeled_weight=0 drops them from the ensemble's loss.",
+        PAIRED,
+        COSTS,
+    ]
+    return [Table("ECB's bounded pool against all unlabelled rows, and against none", header, rows, notes)]
+
+
+def pool_default(results: Results) -> Result:
+    unchanged = (each for each in results.where(mode=POOLED) if each.settings.get("unlabeled_weight") != 0)
+    return next(unchanged, Result())
+
+
+def indicators(runs: pd.DataFrame) -> list[Table]:
+    standard, numeric = (select(runs, f"indicators_{name}") for name in ("standard", "numeric"))
+    both, rows = Results(standard + numeric), []
+    for dataset in both.distinct("dataset"):
+        for method in both.distinct("method"):
+            scaled, kept = (each.one(dataset=dataset, method=method) for each in (standard, numeric))
+            names = [set_title(dataset), method_title(*method)]
+            rows.append([*map(Cell, names), scaled.cell(), kept.cell(), _difference(kept, scaled)])
+    header = ["Data set", "Method", "All standardised", "0/1 columns left alone", "Difference"]
+    return [
+        Table("Error by the scaling of indicator columns", header, rows, [f"{both.count_splits()}.", PAIRED])
+    ]
+
+
+def large_scale(runs: pd.DataFrame) -> list[Table]:
+    everything, rows = select(runs, "large_scale", timing=True), []
+    for dataset in everything.distinct("dataset", LARGE):
+        results, name = everything.where(dataset=dataset), Cell(set_title(dataset))
+        if (problems := results.distinct("problem") or ["not run"]) in (["no data"], ["not run"]):
+            rows.append([name, Cell(), Cell(problems[0]), *[Cell()] * 4])
+            continue
+        for result in results:
+            error = (
+                Cell(result.problem or "timing only") if dataset.startswith("synthetic_") else result.cell()
+            )
+            method, size = Cell(method_title(*result.method)), Cell(value=result.n_unlabeled, form=",.0f")
+            rows.append(
+                [name, method, error, size, *_costs(result), Cell(value=result.mean("predict_seconds"))]
+            )
+    header = ["Data set", "Method", "Error", "Unlabelled rows", "Fit (s)", "Memory (MB)", "Predict (s)"]
+    notes = [
+        f"Mean error (%) ± standard deviation on held-out rows, over {everything.count_splits()}.",
+        COSTS,
+    ]
+    return [Table("Error, time and memory on the large sets", header, rows, notes)]
+
+
+def ablation(runs: pd.DataFrame, experiment: str, subject: str) -> list[Table]:
+    """The mean error of each variant in each setting, then on each Chapelle set."""
+    both = Results(select(runs, f"{experiment}_transductive") + select(runs, f"{experiment}_inductive"))
+    methods, contests = sorted(both.distinct("method"), key=lambda method: bool(method[1])), {}
+    for protocol, sets in [("transductive", "Chapelle"), ("inductive", "UCI")]:
+        for labels in both.where(protocol=protocol).distinct("labels"):
+            results = both.where(protocol=protocol, labels=labels)
+            entrants = [Entrant(method[1] or "default", results.where(method=method)) for method in methods]
+            contests[f"{sets}, {labels_title(labels)}"] = Contest(results.distinct("dataset"), entrants)
+    rows = [[Cell(method_title(*method))] for method in methods]
+    for contest in contests.values():
+        means = [each.mean(contest.scored) for each in contest.entrants]
+        for row, each, mean in zip(rows, contest.entrants, means, strict=True):
+            change = (
+                f"({mean - means[0]:+.2f})" if row is not rows[0] and np.isfinite(mean - means[0]) else ""
+            )
+            row.append(
+                Cell(change if np.isfinite(mean) else "incomplete" if each.results else "not run", mean)
+            )
+    notes = ["Mean error (%) over the sets, untuned, with the change from the first row in parentheses."]
+    by_set = [
+        contest.table(f"Ablation of {subject} by set: {name}", spread=False).transposed("Variant")
+        for name, contest in contests.items()
+        if name.startswith("Chapelle")
+    ]
+    return [Table(f"Ablation of {subject}", ["Variant", *contests], rows, notes), *by_set]
+
+
+def confirmation(runs: pd.DataFrame) -> list[Table]:
+    results = select(runs, "confirmation")
+    entrants = [replace(entrant(results, *method), quotes={}) for method in results.distinct("method")]
+    control = next((each for each in entrants if each.title == OURS), None)
+    contest = Contest(results.distinct("dataset"), entrants, control)
+    return [
+        contest.full_table("Error on the confirmation sets, which the paper does not use").transposed(
+            "Method"
+        )
+    ]
+
+
+def ecb_plus(runs: pd.DataFrame) -> list[Table]:
+    settings = [(*setting, "development") for setting in paper_settings(runs)]
+    settings.append(
+        ("Covtype, 100 labels", select(runs, "large_scale").where(dataset="covtype"), "development")
+    )
+    settings.append(("Confirmation sets, 100 labels", select(runs, "confirmation"), "confirmation"))
+    rows = [
+        [Cell(name), Cell(role), *_plus_cells(results.where(tuning="none"))]
+        for name, results, role in settings
+    ]
+    header = ["Setting", "Role", "Sets", OURS, "Best reference", "Which", "Paper's ECB"]
+    header += ["Worst gap to logistic regression", "On"]
+    notes = [
+        "Mean error (%), untuned. The best reference is the lowest mean among those run of logistic "
+        "regression, SVM, random forest, self-training and label spreading. A positive gap is in points by "
+        "which ECB+ is worse."
+    ]
+    return [Table("ECB+ beside the best untuned reference", header, rows, notes)]
+
+
+def _plus_cells(results: Results) -> list[Cell]:
+    plus, logistic = entrant(results, "ecb_plus"), entrant(results, "logistic")
+    sets = plus.results.where(problem="").distinct("dataset")
+    if not sets:
+        return [Cell(), Cell(plus.results.one().problem), *[Cell()] * 5]
+    means = [(entrant(results, algo).mean(sets), method_title(algo)) for algo in REFERENCES]
+    gaps = [(plus.on(name).error - logistic.on(name).error, set_title(name)) for name in sets]
+    best, which = min((pair for pair in means if np.isfinite(pair[0])), default=(np.nan, "not run"))
+    gap, where = max((pair for pair in gaps if np.isfinite(pair[0])), default=(np.nan, "not run"))
+    return [
+        Cell(value=len(sets), form=".0f"),
+        Cell(value=plus.mean(sets), bold=plus.mean(sets) < best),
+        Cell(value=best, bold=best < plus.mean(sets)),
+        Cell(which),
+        Cell(quoted=entrant(results, "ecb").quoted_mean(sets)),
+        Cell(value=gap, form="+.2f"),
+        Cell(where),
+    ]
+
+
+def gap(runs: pd.DataFrame) -> list[Table]:
+    """From the leak-free error as printed to the paper's, one step at a time."""
+    levels, steps = [], []
+    for name, results in paper_settings(runs):
+        stages = [("ecb_printed", "cv"), ("ecb", "cv"), ("ecb", "oracle")]
+        printed, options, oracle = (entrant(results.where(tuning=tuning), algo) for algo, tuning in stages)
+        sets = [
+            dataset
+            for dataset in paper_sets(results.one().protocol)
+            if not any(each.on(dataset).problem for each in (printed, options, oracle))
+        ]
+        means = [each.mean(sets) for each in (printed, options, oracle)]
+        means += [oracle.mean(sets, "fold_oracle_error"), printed.quoted_mean(sets)]
+        count = Cell(value=len(sets), form=".0f") if sets else Cell("not run")
+        levels.append([Cell(name), count, *(Cell(value=mean) for mean in means[:-1]), Cell(quoted=means[-1])])
+        drops = [means[0] - means[-1], *-np.diff(means)]
+        steps.append([Cell(name), count, *(Cell(value=drop, form="+.2f") for drop in drops)])
+    header = ["Setting", "Sets", "As printed, cross-validated", "With options, cross-validated"]
+    header += ["Oracle per set (optimistic)", "Oracle per split (optimistic)", "Paper"]
+    parts = ["Setting", "Sets", "Gap to the paper", "Our options", "Choosing on test rows, per set"]
+    parts += ["Choosing per split", "Unexplained"]
+    notes = [
+        "Mean error (%). An oracle picks the grid point with the lowest test error, for each set or each "
+        "split."
+    ]
+    caution = [
+        "Points of error that each step removes; the last four columns add up to the gap. A negative "
+        "remainder means that the oracle passes the paper's quoted figure. A gap that closes this way is "
+        "consistent with choosing settings on the test rows, and is no proof of it."
+    ]
+    return [
+        Table("From ECB as printed to the paper's figure", header, levels, notes),
+        Table("What explains the gap", parts, steps, caution),
+    ]

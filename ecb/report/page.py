@@ -1,0 +1,119 @@
+"""The report: one description of its content, written as an HTML page and as Markdown."""
+
+from base64 import b64encode
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from ecb.report.figures import FIGURES
+from ecb.report.results import set_title
+from ecb.report.table import TEMPLATES, Table, write_text
+from ecb.report.verdicts import FAILS, HOLDS, UNTESTED, verdicts
+
+TITLE = "Efficient cluster-based boosting: what reproduces"
+INTRODUCTION = (
+    'The experiments of "Efficient Cluster-Based Boosting for Semisupervised Classification" (Soares, Chen '
+    "and Yao, 2018), rerun by ecb-bench. Every method is our implementation or scikit-learn's, not the "
+    "authors' code. Errors are percentages, and figures in [brackets] are quoted from the paper."
+)
+BASIS = (
+    "Claims are judged on ECB as printed: tuned by cross-validation on the labelled rows alone in Tables "
+    'III to VI, and untuned on the large sets. "Does not hold" means that these records fail the rule, not '
+    "that they prove the opposite. After ± stands the half-width of a 95% interval."
+)
+
+
+class Section(NamedTuple):
+    title: str
+    text: str
+    items: list[str]  # names of figures and of table files
+    is_open: bool = False  # whether its tables show without a click
+
+
+SECTIONS = [
+    Section(
+        "The gap to the paper",
+        "ECB as printed searches only the parameters of the paper's Table I. ECB with options also "
+        "searches our additions to the method; untuned, the two are the same. An oracle sees the test "
+        "rows, so it is no fair result.",
+        ["gap"],
+        is_open=True,
+    ),
+    Section(
+        "Beyond the paper: ECB+",
+        "ECB+ is ours, not the paper's. It was developed on the paper's sets, so the confirmation sets are "
+        "the fairer test.",
+        ["headline", "ecb_plus", "confirmation"],
+        is_open=True,
+    ),
+    Section(
+        "Transductive sets",
+        "The seven sets of Chapelle, Schölkopf and Zien, with their official splits and raw features. The "
+        "error is measured on the unlabelled rows.",
+        ["table2", "table3", "table4"],
+    ),
+    Section(
+        "Inductive sets",
+        "Twenty UCI sets in ten stratified folds, with a share of each training fold labelled. Folds share "
+        "training rows, so t-tests over them find differences somewhat too readily. MCSSB and RegBoost are "
+        "partly reconstructed.",
+        ["ranks", "table5", "table6a", "table6b", "table6c"],
+    ),
+    Section(
+        "Large sets",
+        "100 random labels and held-out test rows. The exact mode boosts on all unlabelled rows, as the "
+        "paper does; by default ECB boosts on a bounded pool of them.",
+        ["fig2", "table7", "table9", "large_scale", "pool", "indicators"],
+    ),
+    Section(
+        "Subsets and rounds",
+        "How the subset's size and selection, and the number of rounds, change ECB's error and time.",
+        ["fig3", "fig4", "fig5", "fig6", "table8"],
+    ),
+    Section(
+        "Ablations",
+        "What each option of ECB, and each assumption of ECB+, is worth.",
+        ["ablation", "ablation_plus"],
+    ),
+]
+
+
+def write_pages(runs: pd.DataFrame, files: dict[str, list[Table]], folder: Path) -> list[Path]:
+    """The figures must be under `folder` already."""
+    found = verdicts(runs)
+    outcomes = [verdict.outcome for verdict in found]
+    counts = [f"{outcome.capitalize()}: {outcomes.count(outcome)}." for outcome in (HOLDS, FAILS, UNTESTED)]
+    rules: dict[str, list[str]] = {}
+    for verdict in found:
+        rules.setdefault(verdict.rule, []).append(verdict.claim)
+    content = {
+        "title": TITLE,
+        "introduction": INTRODUCTION,
+        "score": " ".join(counts),
+        "basis": BASIS,
+        "verdicts": found,
+        "rules": rules,
+        "sections": [*SECTIONS, Section("Records", _provenance(runs), [])],
+        "files": files,
+        "figures": FIGURES,
+        "image": lambda name: b64encode((folder / "figures" / f"{name}.png").read_bytes()).decode(),
+    }
+    pages = ("report.html", "README.md")
+    return [
+        write_text(folder / name, TEMPLATES.get_template(f"{name}.jinja").render(content)) for name in pages
+    ]
+
+
+def _provenance(runs: pd.DataFrame) -> str:
+    counts = ", ".join(f"{n:,} {status}" for status, n in runs["status"].value_counts().items())
+    absent = sorted(map(set_title, runs.loc[runs["status"] == "no data", "dataset"].unique()))
+    versions = sorted(filter(None, runs["versions"].unique()))
+    sentences = [
+        f"This report is computed from {len(runs):,} per-split records{counts and f' ({counts})'}, each "
+        "with its settings, seed, data fingerprint and library versions.",
+        absent
+        and f"No data: {', '.join(absent)}. The same commands fill those cells once the files are there.",
+        versions and f"Versions: {'; '.join(versions)}.",
+    ]
+    return " ".join(sentence for sentence in sentences if isinstance(sentence, str))

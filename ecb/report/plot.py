@@ -1,0 +1,139 @@
+"""What the figures share: the style, a colour for each method, panels of lines, and saving."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+
+from ecb.core.arrays import Array
+from ecb.files import atomic
+from ecb.report.results import Result, Results
+
+STYLE = {
+    "font.size": 9,
+    "axes.titlesize": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": "#e8e8e8",
+    "legend.frameon": False,
+    "lines.markersize": 4,
+    "text.parse_math": False,  # names stay text
+    "pdf.fonttype": 42,
+}
+COLORS = {
+    "ecb": "#0072b2",
+    "ecb_printed": "#56b4e9",
+    "ecb_plus": "#d55e00",
+    "cboost": "#009e73",
+    "mcssb": "#e69f00",
+    "regboost": "#cc79a7",
+    "clusterreg": "#6a3d9a",
+    "kernel": "#8c510a",
+    "random": "#444444",
+}
+UNITS = {"error": "Test error (%)", "fit_seconds": "Time to fit and label (s)"}
+
+
+def color(name: str) -> str:
+    """The references share one grey, and are always named beside their marks."""
+    return COLORS.get(name, "#999999")
+
+
+def panels(n_rows: int, n_columns: int, height: float = 2.8, width: float = 3.4) -> tuple[Figure, Array]:
+    figure = Figure(figsize=(max(width * n_columns, 6), height * n_rows + 0.4), layout="constrained")
+    return figure, figure.subplots(n_rows, n_columns, squeeze=False)
+
+
+def say_absent(axes: Axes, reason: str) -> None:
+    axes.text(0.5, 0.5, reason, transform=axes.transAxes, ha="center", va="center", color="#666666", size=11)
+    axes.set(xticks=[], yticks=[], facecolor="#f5f5f5")
+    axes.spines[:].set_visible(False)
+
+
+def log_axis(axes: Axes, which: str) -> None:
+    """A logarithmic axis with plain numbers."""
+    axes.set(**{f"{which}scale": "log"})
+    axis = getattr(axes, f"{which}axis")
+    low, high = axis.get_view_interval()
+    steps = (
+        (1,)
+        if high > 150 * low
+        else (1, 3)
+        if high > 30 * low
+        else (1, 2, 5)
+        if high > 4 * low
+        else range(1, 10)
+    )
+    axis.set_major_locator(LogLocator(subs=tuple(steps)))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
+    axis.set_minor_formatter(NullFormatter())
+
+
+def band(axes: Axes, x: Sequence[float] | Array, mean: Array, spread: Array, **style: Any) -> None:
+    axes.plot(x, mean, **style)
+    # The floor keeps a wide band from running off a logarithmic axis.
+    low = np.maximum(mean - spread, mean / 10)
+    axes.fill_between(x, low, mean + spread, color=style["color"], alpha=0.13, linewidth=0)
+
+
+def draw_lines(axes: Axes, lines: list[tuple[Results, dict[str, Any]]], x: str, measure: str) -> None:
+    """Each line's measure against a fact or setting, with a cross where it first gives out."""
+
+    def position(result: Result) -> float:
+        return result.n_unlabeled if x == "n_unlabeled" else result.settings.get(x, 0)
+
+    if not any(position(each) and not each.problem for results, _ in lines for each in results):
+        reasons = Results(each for results, _ in lines for each in results if each.problem).distinct(
+            "problem"
+        )
+        say_absent(axes, ", ".join(reasons) or "not run")
+        return
+    failures = []
+    for results, style in lines:
+        ordered = sorted(filter(position, results), key=position)
+        if done := [each for each in ordered if not each.problem]:
+            mean, spread = np.array([(each.mean(measure), each.deviation(measure)) for each in done]).T
+            band(axes, list(map(position, done)), mean, spread, marker="o", **style)
+        failures += [(each, style) for each in ordered if each.problem][:1]
+    for row, (result, style) in enumerate(failures):
+        place = (position(result), 0.96 - 0.07 * row)
+        marking = {"color": style["color"], "label": style["label"], "transform": axes.get_xaxis_transform()}
+        axes.plot(*place, "X", markersize=7, **marking)
+        axes.annotate(
+            result.problem,
+            place,
+            (-6, 0),
+            marking["transform"],
+            "offset points",
+            ha="right",
+            va="center",
+            size=7,
+        )
+    log_axis(axes, "x")
+    if measure != "error":
+        log_axis(axes, "y")
+    bottom, top = axes.transScale.transform([(1, limit) for limit in axes.get_ylim()])[:, 1]
+    headroom = (0, bottom + (top - bottom) / max(1 - 0.07 * len(failures), 0.5))
+    axes.set_ylim(top=axes.transScale.inverted().transform(headroom)[1])
+
+
+def save(figure: Figure, name: str, folder: Path) -> list[Path]:
+    entries: dict[str, Any] = {}
+    for axes in figure.axes:
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True):
+            entries.setdefault(label, handle)
+    if entries:
+        figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=5, handlelength=3)
+    paths = []
+    for ending, metadata in {"png": {"Software": None}, "pdf": {"CreationDate": None}}.items():
+        paths.append(folder / "figures" / f"{name}.{ending}")
+        with atomic(paths[-1]) as draft:
+            figure.savefig(draft, dpi=140, metadata=metadata)
+        figure.set_layout_engine("none")  # the first layout serves both files
+    return paths

@@ -1,0 +1,233 @@
+"""The table of runs as results: each holds the splits of one method on one data set."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ecb.bench.runs import SERIES
+from ecb.core.arrays import Array
+from ecb.report.published import published, title
+from ecb.report.stats import Difference, paired
+from ecb.report.summary import SAME_PAPER_ROW
+from ecb.report.table import OURS, TRIVIAL, Cell
+
+LARGE = ("secstr", "acoustic", "shuttle", "covtype", "hepmass", "susy")
+REFERENCES = ("logistic", "svm", "forest", "self_training", "label_spreading")
+TUNINGS = {
+    "cv": "tuned by cross-validation on the labelled rows",
+    "none": "untuned",
+    "oracle": "tuned on the test rows (oracle, optimistic)",
+}
+EXACT, POOLED = "ECB, all rows (exact)", "ECB, bounded pool (default)"
+TRIVIAL_MARGIN = 0.1  # points of error
+FACTS = ("protocol", "dataset", "algo", "variant", "tuning", "labels", "n_unlabeled")
+NUMBERS = [
+    "error",
+    "fold_oracle_error",
+    "fit_seconds",
+    "predict_seconds",
+    "peak_mb",
+    "n_rows",
+    "n_features",
+    "n_classes",
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """With no rows, it is a result that was not run."""
+
+    protocol: str = ""
+    dataset: str = ""
+    algo: str = ""
+    variant: str = ""
+    tuning: str = ""
+    labels: float = 0
+    n_unlabeled: int = 0  # 0 outside the large-scale protocol
+    majority_error: float = np.nan
+    rows: dict[str, Array] = field(default_factory=lambda: defaultdict(lambda: np.empty(0)))
+
+    @cached_property
+    def problem(self) -> str:
+        """Why the result is not complete, or ""."""
+        counts, n = Counter(self.rows["status"]), self.n_splits
+        found = [name if k == n else f"{k} of {n} {name}" for name, k in counts.items() if name != "ok"]
+        return ", ".join(found) if n else "not run"
+
+    @cached_property
+    def error(self) -> float:
+        return self.mean("error")
+
+    @cached_property
+    def spread(self) -> float:
+        return self.deviation("error")
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        return json.loads(next(iter(self.rows["settings"]), "") or "{}")
+
+    @property
+    def n_splits(self) -> int:
+        return len(self.rows["status"])
+
+    @property
+    def method(self) -> tuple[str, str]:
+        return self.algo, self.variant
+
+    @property
+    def mode(self) -> str:
+        """The method's name where growth matters, which tells ECB's exact mode from its bounded pool."""
+        if self.algo != "ecb":
+            return method_title(self.algo)
+        return EXACT if self.settings.get("pool_size", 0) is None else POOLED
+
+    @property
+    def selection(self) -> str:
+        return str(self.settings.get("selection", "cluster"))
+
+    def mean(self, measure: str) -> float:
+        """NaN unless every split ended well: the others alone would flatter the method."""
+        return np.nan if self.problem else float(self.rows[measure].mean())
+
+    def deviation(self, measure: str) -> float:
+        return np.nan if self.problem or self.n_splits < 2 else float(self.rows[measure].std(ddof=1))
+
+    def cell(self, measure: str = "error", form: str = ".2f") -> Cell:
+        if measure != "error":
+            return Cell(self.problem, self.mean(measure), form=form)
+        is_trivial = self.algo != "majority" and self.error >= self.majority_error - TRIVIAL_MARGIN
+        return Cell(TRIVIAL if is_trivial else self.problem, self.error, self.spread)
+
+    def minus(self, other: "Result") -> Difference:
+        """This error less the other's, over the draws that they share."""
+        if self.problem or other.problem:
+            return paired(np.empty(0))
+        theirs = dict(zip(other.rows["draw"], other.rows["error"], strict=True))
+        mine = zip(self.rows["draw"], self.rows["error"], strict=True)
+        return paired(np.array([error - theirs[draw] for draw, error in mine if draw in theirs]))
+
+    def curves(self) -> Array:
+        """The error after each round, a row a split. A run that stopped early keeps its last error."""
+        found = [np.array(text.split(), float) for text in self.rows["curve"] if text and not self.problem]
+        length = max(map(len, found), default=0)
+        return np.array([np.pad(curve, (0, length - len(curve)), "edge") for curve in found], ndmin=2)
+
+
+class Results(list[Result]):
+    def where(self, **facts: Any) -> "Results":
+        found: Iterable[Result] = self
+        for name, value in facts.items():
+            found = [result for result in found if getattr(result, name) == value]
+        return Results(found)
+
+    def one(self, **facts: Any) -> Result:
+        return next(iter(self.where(**facts)), Result())
+
+    def distinct(self, fact: str, first: Iterable[Any] = ()) -> list[Any]:
+        """The values in `first`, then any others that occur."""
+        return list(dict.fromkeys([*first, *(getattr(result, fact) for result in self)]))
+
+    def by_size(self) -> "Results":
+        """The complete results, from the fewest unlabelled rows to the most."""
+        return Results(sorted(self.where(problem=""), key=lambda result: result.n_unlabeled))
+
+    def first_failure(self) -> Result:
+        """The incomplete result with the fewest unlabelled rows."""
+        failures = (result for result in self if result.problem)
+        return min(failures, key=lambda result: result.n_unlabeled, default=Result())
+
+    def exponent(self, measure: str) -> float:
+        """The log-log slope against the unlabelled rows, over the three largest sizes."""
+        points = np.array([(result.n_unlabeled, result.mean(measure)) for result in self.by_size()[-3:]])
+        if len(points) < 3 or not (points > 0).all() or len(set(points[:, 0])) < 3:
+            return np.nan
+        return float(np.polyfit(np.log(points[:, 0]), np.log(points[:, 1]), 1)[0])
+
+    def count_splits(self) -> str:
+        """Such as "10 splits" or "5 to 10 splits", for the complete results."""
+        counts = [each.n_splits for each in self.where(problem="")] or [0]
+        span = " to ".join(map(str, sorted({min(counts), max(counts)})))
+        return f"{span} split{'s' * (max(counts) != 1)}"
+
+    def conditions(self) -> str:
+        """The splits, and the settings that all these results share."""
+        shared = [
+            f"{key}={value}"
+            for key, value in self.one().settings.items()
+            if all((key, value) in each.settings.items() for each in self)
+        ]
+        return ", ".join([self.count_splits(), *shared])
+
+
+def select(runs: pd.DataFrame, experiment: str, timing: bool = False) -> Results:
+    """An experiment's results. Generated sets are left out, unless they are wanted for their `timing`."""
+    floors = _majority_errors(runs)
+    runs = runs[runs["experiment"] == experiment]
+    runs = runs if timing else runs[~runs["dataset"].str.startswith("synthetic_")]
+    runs = runs.assign(n_unlabeled=runs["n_unlabeled"].where(runs["protocol"] == "large_scale").fillna(0))
+    runs = runs.sort_values(["seed", "grid"], kind="stable")
+    columns = {name: runs[name].to_numpy(float, na_value=np.nan) for name in NUMBERS}
+    columns |= {name: runs[name].to_numpy(object) for name in ("status", "settings", "curve")}
+    columns["draw"] = runs["seed"].to_numpy(np.int64) * 10**6 + runs["split"].to_numpy(np.int64)
+    keys = runs[[*FACTS, "data_fingerprint", "grid", "seed", "scaling"]].to_numpy(object)
+    series = runs.groupby([*SERIES, "n_unlabeled"], sort=False).indices.values()
+    found: dict[tuple[Any, ...], Result] = {}
+    for index in sorted(series, key=lambda index: index[0]):
+        *values, fingerprint, grid, seed, scaling = keys[index[0]]
+        facts = dict(zip(FACTS, values, strict=True))
+        if tuple(values) in found:  # a further seed, grid or scaling stands as a variant
+            facts["variant"] = f"{facts['variant']} seed={seed} grid={grid or None} scaling={scaling}".strip()
+        floor = floors.get((facts["protocol"], fingerprint, facts["labels"]), np.nan)
+        rows = {name: column[index] for name, column in columns.items()}
+        found[tuple(facts.values())] = Result(**facts, majority_error=floor, rows=rows)
+    return Results(found.values())
+
+
+def _majority_errors(runs: pd.DataFrame) -> dict[tuple[str, str, float], float]:
+    key = ["protocol", "data_fingerprint", "labels"]
+    rows = runs.loc[runs["algo"] == "majority", [*key, "split_fingerprint", "error"]].dropna()
+    errors = rows.drop_duplicates([*key, "split_fingerprint"]).groupby(key)["error"]
+    # A few labels can have the wrong majority, which raises the mean but not the median.
+    return dict(np.minimum(errors.mean(), errors.median()).items())
+
+
+@cache
+def set_title(dataset: str) -> str:
+    return title("dataset", dataset)
+
+
+@cache
+def method_title(algo: str, variant: str = "", tuning: str = "none") -> str:
+    special = {"ecb_plus": OURS} | ({} if tuning == "none" else {"ecb": "ECB (with options)"})
+    return f"{special.get(algo) or title('algo', algo)} {variant}".strip()
+
+
+def labels_title(labels: float) -> str:
+    return (
+        "all labels" if labels == 1 else f"{100 * labels:g}% labels" if labels < 1 else f"{labels:g} labels"
+    )
+
+
+@cache
+def paper_sets(protocol: str) -> tuple[str, ...]:
+    paper = published()
+    return tuple(name for name in paper.loc[paper["protocol"] == protocol, "dataset"].unique() if name)
+
+
+def quoted(protocol: str, labels: float, algo: str) -> dict[str, float]:
+    """The paper's errors by data set. A method that we do not have goes by its printed name."""
+    return _quotes().get((protocol, labels, SAME_PAPER_ROW.get(algo, algo)), {})
+
+
+@cache
+def _quotes() -> dict[tuple[str, float, str], dict[str, float]]:
+    found: dict[tuple[str, float, str], dict[str, float]] = defaultdict(dict)
+    for row in published().dropna(subset="mean").itertuples():
+        found[row.protocol, row.labels, row.algo or row.algorithm][row.dataset] = row.mean
+    return found

@@ -1,0 +1,153 @@
+"""A table of text and figures, and its Markdown, CSV and LaTeX forms. All text is escaped on the way out."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from math import isnan, nan
+from pathlib import Path
+from typing import NamedTuple
+
+import jinja2
+import pandas as pd
+
+from ecb.bench.runs import FORMULA
+from ecb.files import atomic
+
+OURS, TRIVIAL = "ECB+ (ours, not the paper's)", "†"
+LEGEND = {
+    TRIVIAL: "† No better than always predicting the majority class (within 0.1 points of it, or worse).",
+    OURS: "ECB+ was developed on the paper's sets, so its figures on them are development results.",
+}
+QUOTED = "Figures in [brackets] are quoted from the paper, not measured."
+LATEX = str.maketrans(
+    {symbol: "\\" + symbol for symbol in "&%$#_{}"}
+    | {symbol: "{" + symbol + "}" for symbol in "[]*-"}  # else an argument of \\, or half of a dash
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "`": r"\textasciigrave{}", "†": r"\dag{}"}
+    | {"●": r"$\bullet$", "○": r"$\circ$", "±": r"$\pm$", "τ": r"$\tau$", "²": "$^2$", "³": "$^3$"}
+)
+
+
+class Cell(NamedTuple):
+    text: str = ""  # alone, or as a mark after the value
+    value: float = nan
+    spread: float = nan
+    quoted: float = nan
+    bold: bool = False
+    form: str = ".2f"
+
+    @property
+    def figure(self) -> str:
+        return " ± ".join(
+            format(number, form)
+            for number, form in [(self.value, self.form), (self.spread, self.form.lstrip("+"))]
+            if not isnan(number)
+        )
+
+    @property
+    def quote(self) -> str:
+        return "" if isnan(self.quoted) else f"[{self.quoted:{self.form}}]"
+
+    def show(self, escape: Callable[[str], str], bold: str, quote: str = "%s") -> str:
+        figure = bold % escape(self.figure) if self.bold else escape(self.figure)
+        return " ".join(filter(None, [figure, escape(self.text), self.quote and quote % self.quote]))
+
+
+@dataclass(frozen=True)
+class Table:
+    """With no rows, it reads "Not run"."""
+
+    title: str
+    header: Sequence[str] = ()
+    rows: Sequence[Sequence[Cell]] = ()
+    notes: Sequence[str] = ()
+
+    @property
+    def footnote(self) -> str:
+        """The notes, and the meaning of each sign that occurs."""
+        cells = [cell for row in self.rows for cell in row]
+        texts = " ".join([self.title, *self.header, *(cell.text for cell in cells)])
+        legend = [meaning for sign, meaning in LEGEND.items() if sign in texts]
+        return " ".join([*self.notes, *[QUOTED] * any(cell.quote for cell in cells), *legend])
+
+    @property
+    def numeric(self) -> list[bool]:
+        """Which columns are aligned to the right."""
+        return [any(cell.figure or cell.quote for cell in column) for column in zip(*self.rows, strict=True)]
+
+    def transposed(self, corner: str) -> "Table":
+        if not self.rows:
+            return self
+        names, *rows = zip(map(Cell, self.header), *self.rows, strict=True)
+        header = [corner, *(cell.text for cell in names[1:])]
+        return replace(self, header=header, rows=rows)
+
+
+def escape_markdown(text: str) -> str:
+    return re.sub(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
+
+
+def escape_latex(text: str) -> str:
+    return " ".join(text.split()).translate(LATEX)
+
+
+def markdown(table: Table, titled: bool = True) -> str:
+    rows = [
+        map(escape_markdown, table.header),
+        ["--:" if is_numeric else ":--" for is_numeric in table.numeric],
+        *([cell.show(escape_markdown, "**%s**") for cell in row] for row in table.rows),
+    ]
+    body = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    parts = [body, escape_markdown(table.footnote)] if table.rows else ["Not run."]
+    return "\n\n".join([f"**{escape_markdown(table.title)}**"] * titled + parts).rstrip() + "\n"
+
+
+def spreadsheet(tables: Sequence[Table]) -> str:
+    """The tables one under another. A cell's value, spread, mark and quoted figure get a column each."""
+    records = []
+    for table in tables:
+        for row in table.rows or [[]]:
+            record: dict[str, object] = {"table": _inert(table.title)} | ({} if row else {"note": "not run"})
+            for name, is_numeric, cell in zip(map(_inert, table.header), table.numeric, row, strict=False):
+                text = _inert(cell.text) or None
+                record[name] = cell.value if is_numeric else text
+                if is_numeric:
+                    record |= {f"{name} ±": cell.spread, f"{name} note": text, f"{name} quoted": cell.quoted}
+            records.append(record)
+    frame = pd.DataFrame(records).dropna(axis=1, how="all").round(4)
+    return frame.to_csv(index=False, lineterminator="\n", float_format="%.10g")
+
+
+def _inert(text: str) -> str:
+    return re.sub(FORMULA, "'", text)
+
+
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("ecb.report"),
+    autoescape=jinja2.select_autoescape(["html.jinja"]),
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+TEMPLATES.filters |= {
+    "md": escape_markdown,
+    "md_table": markdown,
+    "tex": escape_latex,
+    "tex_cell": lambda cell: cell.show(escape_latex, r"\textbf{%s}", r"\textit{%s}"),
+}
+
+
+def write_text(path: Path, text: str) -> Path:
+    with atomic(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="\n")
+    return path
+
+
+def write_tables(name: str, tables: Sequence[Table], folder: Path) -> list[Path]:
+    forms = {
+        "md": "\n".join(map(markdown, tables)),
+        "csv": spreadsheet(tables),
+        "tex": TEMPLATES.get_template("tables.tex.jinja").render(tables=tables),
+    }
+    return [write_text(folder / "tables" / f"{name}.{ending}", text) for ending, text in forms.items()]
