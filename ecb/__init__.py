@@ -7,6 +7,7 @@ from typing import Any
 _HOMES = {
     "CBoostClassifier": "ecb.estimators.boosters",
     "ClusterRegClassifier": "ecb.estimators.clusterreg",
+    "ClusterRegMLPClassifier": "ecb.estimators.clusterreg_mlp",
     "ECBClassifier": "ecb.estimators.boosters",
     "ECBPlusClassifier": "ecb.estimators.ecb_plus",
     "LabeledKFold": "ecb.estimators.model_selection",

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.lib.introspect import opt_func_info
 from scipy import sparse
 from sklearn.utils.extmath import row_norms
 
@@ -13,6 +14,12 @@ TILE_VALUES = 2**16  # a tile of kernel values stays in the L2 cache
 MIN_EXPONENT = -60.0  # lower ones give subnormal products, which are slow
 FAR = 1e9  # coordinates are clipped here, in units of the scale, so that squares stay finite
 SCALE_ROWS = 256
+FEW_ROWS = 32  # BLAS sums so few rows in another order; float64 keeps that from showing
+# NumPy's exp2 is twice as quick as its exp where it is vectorised (AVX-512), and far slower elsewhere.
+_HAS_QUICK_EXP2 = "baseline" not in opt_func_info("^exp2$").get("exp2", {}).get("ff", {}).get(
+    "current", "baseline"
+)
+_EXP, _UNIT = (np.exp2, 1 / np.log(2)) if _HAS_QUICK_EXP2 else (np.exp, 1.0)
 
 
 @dataclass(frozen=True)
@@ -24,6 +31,7 @@ class Frame:
 
     origin: Array | None
     scale: float
+    columns: Array | None = None  # if set, other columns of sparse rows count towards |x|² only
 
     @classmethod
     def fit(cls, X: Matrix) -> Self:
@@ -37,6 +45,7 @@ class Frame:
             rows = sparse.csr_array(X, dtype=float) / self.scale
             rows.data = rows.data.clip(-FAR, FAR)
             tail = np.column_stack([row_norms(rows, squared=True), np.ones(rows.shape[0])])
+            rows = rows if self.columns is None else rows[:, self.columns]
             return sparse.hstack([rows, sparse.csr_array(tail)], format="csr")
         with np.errstate(over="ignore"):
             centred = dense(X) - self.origin
@@ -72,7 +81,7 @@ class GaussianBasis:
         n_features = centers.shape[1] - 2
         swapped = centers[:, np.r_[:n_features, n_features + 1, n_features]]
         signs = np.r_[np.ones(n_features), -0.5, -0.5].astype(centers.dtype)
-        exponents = swapped.T * signs[:, None] * (widths**-2.0).astype(centers.dtype)
+        exponents = swapped.T * signs[:, None] * (_UNIT / widths**2).astype(centers.dtype)
         radii = np.sqrt(dense(centers[:, [n_features]])).ravel()
         reach = np.min(np.sqrt(-2 * MIN_EXPONENT) * widths - radii, initial=np.inf)
         return cls(exponents.tocsr() if sparse.issparse(centers) else np.ascontiguousarray(exponents), reach)
@@ -84,6 +93,8 @@ class GaussianBasis:
     def combine(self, lifted: Matrix, weights: Array) -> Array:
         """`values(lifted) @ weights`, in tiles."""
         n_rows, near = lifted.shape[0], self._is_near(lifted)
+        if n_rows <= FEW_ROWS:
+            return (self._tile(lifted.astype(float), near) @ weights.astype(float)).astype(np.float32)
         weights = weights.astype(np.float32, copy=False)
         # Slicing sparse rows is slow, and wide rows make the product the cost: both want taller tiles.
         least = 1024 if sparse.issparse(lifted) else min(max(32, 2 * lifted.shape[1]), 1024)
@@ -100,6 +111,6 @@ class GaussianBasis:
     def _tile(self, lifted: Matrix, near: bool) -> Array:
         values = dense(lifted @ self.exponents)
         if not near:
-            values.clip(MIN_EXPONENT, 0.0, out=values)
+            values.clip(float(_UNIT * MIN_EXPONENT), 0.0, out=values)
         values = values.astype(np.float32, copy=False)
-        return np.exp(values, out=values)
+        return _EXP(values, out=values)

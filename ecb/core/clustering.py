@@ -118,7 +118,8 @@ def landmark_spectrum(lifted: Matrix, n_landmarks: int, seed: int) -> tuple[Land
     """The landmarks, Z, and the map from Z to its left singular vectors, the constant one removed."""
     n_landmarks = min(n_landmarks, lifted.shape[0])
     model = KMeans(n_landmarks, init="random", n_init=1, max_iter=5, random_state=seed)
-    centers = np.unique(model.fit(_coordinates(lifted)).cluster_centers_, axis=0)
+    distinct = {center.tobytes(): center for center in model.fit(_coordinates(lifted)).cluster_centers_}
+    centers = np.array(list(distinct.values()))
     mean_distance = float(np.sqrt(_squared_distances(_bounded(lifted, seed), centers)).mean())
     landmarks = Landmarks(centers, mean_distance or 1.0)
     affinities = landmarks.affinities(lifted)

@@ -12,6 +12,7 @@ MIN_ROWS = 30_000  # with fewer rows the refit costs more than it saves
 SAMPLE_ROWS = 6000  # half to refit on, half to check on
 SIZES = (64, 128, 192, 256, 384, 512, 768)
 MAX_CHANGED = 0.005  # the share of checked rows whose class may change, and the mean change of probability
+MAX_CHANGED_IN_CLASS = 0.2
 RIDGE = 1e-9  # a row; keeps the weights small enough for float32
 
 
@@ -31,10 +32,18 @@ def compress(ensemble: Ensemble, lifted: Matrix, rng: np.random.Generator) -> En
         found = softmax(
             Ensemble.fold(centers, widths, [Learner(np.arange(size), weights)]).logits(check_rows)
         )
-        changed = np.mean(found.argmax(axis=1) != expected.argmax(axis=1))
-        if max(changed, np.abs(found - expected).max(axis=1).mean()) <= MAX_CHANGED:
+        if _agrees(found, expected):
             return Ensemble.fold(centers, widths, _project(ensemble, fit_rows, design, factor))
     return ensemble
+
+
+def _agrees(found: Array, expected: Array) -> bool:
+    """Few rows change, and they are not a large part of any class, however rare."""
+    classes = expected.argmax(axis=1)
+    changed = found.argmax(axis=1) != classes
+    drift = np.abs(found - expected).max(axis=1).mean()
+    spares_classes = np.all(np.bincount(classes, changed) <= MAX_CHANGED_IN_CLASS * np.bincount(classes))
+    return bool(max(changed.mean(), drift) <= MAX_CHANGED and spares_classes)
 
 
 def _project(ensemble: Ensemble, rows: Matrix, design: Array, factor: tuple[Array, bool]) -> list[Learner]:

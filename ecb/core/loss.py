@@ -25,7 +25,7 @@ class ClusterLoss:
     def row_weights(self, unlabeled_weight: float, rows: Array | slice = slice(None)) -> Array:
         """1/l for a labelled row and λ max(q_n)/u for the others, as a column; l and u count `rows`."""
         is_labeled = self.is_labeled[rows]
-        n_labeled = np.count_nonzero(is_labeled)
+        n_labeled = int(np.count_nonzero(is_labeled))
         scale = unlabeled_weight / max(1, len(is_labeled) - n_labeled)
         return np.where(is_labeled, 1 / n_labeled, scale * self.clusters.confidence[rows])[:, None]
 

@@ -115,7 +115,7 @@ def independent_rows(lifted: Matrix, limit: int) -> Array:
             if column[row] > DEPENDENCE_THRESHOLD:
                 loadings[count] = column / np.sqrt(column[row])
                 factor[count] = loadings[:, row]
-                kept.append(start + row)
+                kept.append(start + int(row))
                 if len(kept) == limit:
                     return np.array(kept)
     return np.array(kept, dtype=int)

@@ -37,7 +37,7 @@ def shared(function: Callable[P, T]) -> Callable[P, T]:
         memo = _memo.get()
         if memo is None:
             return function(*args, **kwargs)
-        key = (function, *kwargs, *map(_identify, (*args, *kwargs.values())))
+        key = (function, tuple(kwargs), *map(_identify, [*args, *kwargs.values()]))
         if key not in memo:
             # Holding the arguments keeps their identities from being reused.
             memo[key] = (function(*args, **kwargs), (args, kwargs))

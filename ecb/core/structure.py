@@ -1,9 +1,10 @@
 """All that the cluster-based methods learn without labels: Q, neighbours in Q, and basis widths."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from ecb.core.arrays import Array, Matrix, sample
 from ecb.core.basis import Frame, median_distance
@@ -37,6 +38,8 @@ class Neighborhood:
 @shared
 def lift_rows(X: Matrix) -> tuple[Frame, Matrix]:
     frame = Frame.fit(X)
+    if sparse.issparse(X):  # every centre is zero in unused columns, and hashed features have millions
+        frame = replace(frame, columns=np.union1d(X.indices, [0]))
     return frame, frame.lift(X)
 
 

@@ -57,10 +57,11 @@ class SemiSupervisedClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta
     def check_size(self, n_rows: int, max_bytes: float | None = None) -> None:
         """Raise `MemoryError`, with the size needed, if a quadratic method cannot fit `n_rows`."""
         needed = 8 * self._square_arrays * n_rows**2
-        if needed and needed > (max_bytes := max_bytes or psutil.virtual_memory().total):
+        allowed = max_bytes or psutil.virtual_memory().total
+        if needed > allowed:
             raise MemoryError(
                 f"{type(self).__name__} is quadratic: {n_rows:,} rows need {needed / 1e9:,.1f} GB, "
-                f"and {max_bytes / 1e9:,.1f} GB are allowed"
+                f"and {allowed / 1e9:,.1f} GB are allowed"
             )
 
     def fit(self, X: Any, y: Any) -> Self:

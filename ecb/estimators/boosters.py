@@ -19,7 +19,7 @@ from ecb.core.readout import NeighborReadout
 from ecb.core.selection import SELECTIONS, AllRows, Selector, Subsets
 from ecb.core.timing import Stopwatch
 from ecb.errors import InputError
-from ecb.estimators.cluster_based import ClusterBasedClassifier
+from ecb.estimators.cluster_based import RadialClassifier
 from ecb.estimators.rules import FLAG, count, number, one_of, positive
 
 CANDIDATES_PER_ROW = 10  # d = 1,000 for s = 100
@@ -27,20 +27,17 @@ MIN_POOL = 3000
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class ClusterBooster(ClusterBasedClassifier):
+class ClusterBooster(RadialClassifier):
     n_estimators: int = 20
     learning_rate: float = 0.5
     subset_size: int = 100
-    alpha_min: float = 0.2
-    alpha_max: float = 0.5
-    width_factor: float = 1.0
     rescale: bool = False
     readout: str = "ensemble"
     early_stopping: bool = False
     validation_fraction: float = 0.2
     n_iter_no_change: int = 10
 
-    _rules = ClusterBasedClassifier._rules | {
+    _rules = RadialClassifier._rules | {
         "n_estimators": count(0),
         "learning_rate": positive(),
         "subset_size": count(),
@@ -67,7 +64,7 @@ class ClusterBooster(ClusterBasedClassifier):
             widths=widths,
             unlabeled_weight=self.unlabeled_weight,
             learning_rate=self.learning_rate,
-            alpha_range=(min(self.alpha_min, self.alpha_max), max(self.alpha_min, self.alpha_max)),
+            alpha_range=(self.alpha_min, self.alpha_max),
             max_iter=self.max_iter,
             rescale=self.rescale,
             rng=rng,
@@ -165,7 +162,7 @@ class ECBClassifier(ClusterBooster):
     clusterer : {"lsc", "kmeans"} or estimator, default="lsc"
         What gives Q; all but "lsc" is an option. An estimator needs `predict_proba` or `predict`,
         keeps its own number of clusters, and sees the rows centred and divided by their median distance.
-    clusters_per_class : int, default=1
+    clusters_per_class : int, default=2
         g / c.
     n_landmarks : int, default=200
         LSC's p.

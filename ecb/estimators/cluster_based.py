@@ -8,7 +8,7 @@ from ecb.core.loss import ClusterLoss
 from ecb.core.neighbors import SEARCHES
 from ecb.core.structure import Neighborhood, find_clusters, find_neighborhood
 from ecb.core.timing import Stopwatch
-from ecb.errors import unknown
+from ecb.errors import InputError, unknown
 from ecb.estimators.base import SemiSupervisedClassifier
 from ecb.estimators.rules import count, number, one_of, positive
 
@@ -21,7 +21,7 @@ class ClusterBasedClassifier(SemiSupervisedClassifier):
 
     unlabeled_weight: float = 1.0
     sigma: float = 0.5
-    clusters_per_class: int = 1
+    clusters_per_class: int = 2
     clusterer: Any = "lsc"
     n_landmarks: int = 200
     n_neighbors: int = 30
@@ -32,15 +32,12 @@ class ClusterBasedClassifier(SemiSupervisedClassifier):
 
     _rules = {
         "unlabeled_weight": number(),
-        "sigma": number(1e-100),
+        "sigma": number(1e-12, 1e12),
         "clusters_per_class": count(),
         "n_landmarks": count(),
         "n_neighbors": count(),
         "neighbors": one_of(*SEARCHES),
         "max_iter": count(),
-        "alpha_min": positive(),
-        "alpha_max": positive(),
-        "width_factor": number(1e-3, 1e3),
     }
 
     def check_params(self) -> None:
@@ -59,3 +56,23 @@ class ClusterBasedClassifier(SemiSupervisedClassifier):
             loss = ClusterLoss(clusters, around, codes, self.sigma)
         self.frame_, self.timings_ = clusters.frame, clock.seconds
         return loss, around
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class RadialClassifier(ClusterBasedClassifier):
+    """Adds the parameters of an RBF network."""
+
+    alpha_min: float = 0.2
+    alpha_max: float = 0.5
+    width_factor: float = 1.0
+
+    _rules = ClusterBasedClassifier._rules | {
+        "alpha_min": positive(),
+        "alpha_max": positive(),
+        "width_factor": number(1e-3, 1e3),
+    }
+
+    def check_params(self) -> None:
+        super().check_params()
+        if self.alpha_min > self.alpha_max:
+            raise InputError(f"alpha_min ({self.alpha_min}) must not exceed alpha_max ({self.alpha_max})")

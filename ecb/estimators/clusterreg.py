@@ -9,23 +9,19 @@ from ecb.core.basis import GaussianBasis
 from ecb.core.ensemble import Ensemble, Learner
 from ecb.core.network import NetworkLoss, design_matrix, irls
 from ecb.core.timing import Stopwatch
-from ecb.estimators.cluster_based import ClusterBasedClassifier
+from ecb.estimators.cluster_based import RadialClassifier
 
 PRETRAINING_EPOCHS = 10
 SETTLED = 1e-3  # the largest change of a target between epochs
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class ClusterRegClassifier(ClusterBasedClassifier):
+class ClusterRegClassifier(RadialClassifier):
     """One RBF network with a centre on every row (Soares, Chen and Yao 2012). Quadratic in the rows.
 
     Ten IRLS epochs on Eq. 4's labels come first. Each of at most `max_iter` more follows Eq. 2,
     divided by v, on the network's own outputs. `ECBClassifier` describes the parameters.
     """
-
-    alpha_min: float = 0.2
-    alpha_max: float = 0.5
-    width_factor: float = 1.0
 
     _square_arrays = 1.5
 
@@ -35,7 +31,7 @@ class ClusterRegClassifier(ClusterBasedClassifier):
         rows, widths = loss.clusters.rows, self.width_factor * loss.clusters.widths
         with clock("network"):
             design = design_matrix(GaussianBasis.around(rows, widths).values(rows), np.float32)
-            alpha = rng.uniform(*sorted([self.alpha_min, self.alpha_max]))
+            alpha = rng.uniform(self.alpha_min, self.alpha_max)
             network = NetworkLoss(
                 design, loss.initial_targets(), loss.row_weights(self.unlabeled_weight), alpha
             )
