@@ -57,7 +57,7 @@ def load_experiments(spec: Mapping[str, Any]) -> list[Experiment]:
 def _inherit(spec: dict[str, Any]) -> dict[str, Any]:
     if "extends" not in spec:
         return spec
-    return _inherit(read_spec("experiment", str(spec.pop("extends")))) | spec
+    return _inherit(read_spec("experiment", str(spec.pop("extends")))) | {"renders": []} | spec
 
 
 def _build(spec: dict[str, Any]) -> Experiment:
@@ -70,6 +70,10 @@ def _build(spec: dict[str, Any]) -> Experiment:
         for item in spec[key] if key in LISTS else [value]:
             check_values({key: item}, RULES, "experiment.")
     experiment = Experiment(**spec)
+    if not isinstance(experiment.sweep, dict) or not all(
+        isinstance(v, list) and v for v in experiment.sweep.values()
+    ):
+        raise InputError(f"experiment.sweep must map parameters to lists of values, not {experiment.sweep!r}")
     if any(labels > 1 and labels != int(labels) for labels in experiment.labels):
         raise InputError(f"experiment.labels must be whole counts or shares up to 1, not {experiment.labels}")
     if experiment.n_unlabeled != [None] and experiment.protocol != "large_scale":

@@ -51,7 +51,7 @@ class Rows(NamedTuple):
 def transductive(data: Dataset, split: Split) -> Rows:
     """The official splits where a set has them. The error is measured on the unlabelled rows."""
     train = np.arange(len(data.y))
-    official = data.official_splits.get(int(split.labels), [])
+    official = data.official_splits.get(int(split.labels), np.empty(0))
     labeled = official[split.index] if len(official) else _draw_labels(data.y, train, split)
     return Rows(train, np.sort(labeled), np.setdiff1d(np.flatnonzero(data.y >= 0), labeled))
 
@@ -81,11 +81,15 @@ def large_scale(data: Dataset, split: Split) -> Rows:
 
 
 def _draw_labels(y: Array, train: Array, split: Split) -> Array:
-    """A uniform draw with at least one row of each class."""
+    """Each class in proportion to its size, by largest remainders, and with at least one row."""
     order = split.random(1, split.index, round(1e4 * split.labels) % 2**32).permutation(train[y[train] >= 0])
-    firsts = np.unique(y[order], return_index=True)[1]
-    n_more = max(0, _count_labels(split.labels, len(order)) - len(firsts))
-    return np.sort(np.r_[order[firsts], np.delete(order, firsts)[:n_more]])
+    classes, sizes = np.unique(y[order], return_counts=True)
+    wanted = _count_labels(split.labels, len(order))
+    shares = sizes * wanted / len(order)
+    quotas = np.maximum(shares.astype(int), 1)
+    quotas[np.argsort(quotas - shares, kind="stable")[: max(0, wanted - quotas.sum())]] += 1
+    drawn = [order[y[order] == label][:quota] for label, quota in zip(classes, quotas, strict=True)]
+    return np.sort(np.concatenate(drawn))
 
 
 def _count_labels(labels: float, n_rows: int) -> int:
@@ -112,8 +116,9 @@ def count_splits(data: Dataset, protocol: str, labels: float, wanted: int) -> in
         raise InputError(
             f"{data.name} has too few rows ({n_known}) for {labels:g} labels; lower experiment.labels"
         )
-    official = data.official_splits.get(int(labels), []) if protocol == "transductive" else []
-    return min(wanted, len(official) or wanted)
+    if protocol == "transductive" and labels in data.official_splits:
+        return min(wanted, len(data.official_splits[int(labels)]))
+    return wanted
 
 
 PROTOCOLS: dict[str, Callable[[Dataset, Split], Rows]] = {

@@ -55,7 +55,7 @@ def _watch(cell: Cell, process: psutil.Process, receiver: Connection) -> Outcome
             if outcome is not None:
                 return outcome | {"peak_mb": (max(peak, used) - baseline) / 1e6 if start else None}
             start, baseline, peak = monotonic(), used, used
-        used = _anonymous_bytes(process)
+        used = anonymous_bytes(process)
         peak = max(peak, used)
         if gigabytes is not None and used > 1e9 * gigabytes:
             return {"status": "memory", "message": f"stopped at the limit of {gigabytes:g} GB"}
@@ -65,9 +65,8 @@ def _watch(cell: Cell, process: psutil.Process, receiver: Connection) -> Outcome
 
 def _work(cell: Cell, sender: Connection) -> None:
     threading.Thread(target=_follow_parent, daemon=True).start()
-    this = psutil.Process()
-    outcome = run_cell(cell, on_start=lambda: sender.send((_anonymous_bytes(this), None)))
-    sender.send((_anonymous_bytes(this), outcome))
+    outcome = run_cell(cell, on_start=lambda: sender.send((anonymous_bytes(), None)))
+    sender.send((anonymous_bytes(), outcome))
     threading.Event().wait()  # the supervisor may still be reading this process's memory
 
 
@@ -79,7 +78,7 @@ def _follow_parent() -> None:
     os._exit(1)
 
 
-def _anonymous_bytes(process: psutil.Process) -> int:
+def anonymous_bytes(process: psutil.Process | None = None) -> int:
     """Resident memory without mapped files, which the system can drop at will."""
-    memory = process.memory_info()
+    memory = (process or psutil.Process()).memory_info()
     return memory.rss - getattr(memory, "shared", 0)

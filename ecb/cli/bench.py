@@ -3,21 +3,20 @@
 import os
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
 from hydra.errors import HydraException
 from hydra.experimental.callback import Callback
+from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from ecb.cli.arguments import GROUPS, help_text, translate
 from ecb.errors import InputError
 
-
-class FailedCellsError(Exception):
-    """Raised last, when all else has been run, stored and shown."""
+EXPECTED = (InputError, HydraException, OmegaConfBaseException, OSError)
 
 
 @hydra.main(version_base="1.3", config_path="pkg://ecb.conf", config_name="config")
@@ -26,24 +25,30 @@ def _job(config: DictConfig) -> None:
 
     state = HydraConfig.get()
     chosen = {group: state.runtime.choices.get(group) for group in GROUPS}
-    in_sweep = state.mode is not None and state.mode.name == "MULTIRUN"
-    sweep_folder = Path(state.runtime.output_dir) if in_sweep else None
-    n_failed = run_job(_plain(config), chosen, sweep_folder)
-    if n_failed:
-        raise FailedCellsError(f"{n_failed} cells failed; their messages are above and in runs.csv")
+    folder = Path(state.runtime.output_dir) if state.mode == RunMode.MULTIRUN else None
+    try:
+        settings: Any = OmegaConf.to_container(config, resolve=True)
+        n_failed = run_job(settings, chosen, folder)
+    except EXPECTED as error:
+        if folder is None:
+            _stop(error, 2)
+        # A sweep's job may be on another machine, so it leaves its error for the end of the sweep.
+        (folder / "error.txt").write_text(str(error), encoding="utf-8")
+    if folder is None:
+        _stop_if_failed(n_failed)
 
 
-class CompareJobs(Callback):
-    """Ends a sweep with one table of its jobs, wherever they ran."""
+class EndOfSweep(Callback):
+    """Ends a sweep with one table of its jobs, and with their first error."""
 
     def on_multirun_end(self, config: DictConfig, **kwargs: Any) -> None:
         from ecb.cli.job import compare_jobs
 
-        compare_jobs(Path(config.hydra.sweep.dir), Path(config.output))
-
-
-def _plain(config: DictConfig) -> Any:
-    return OmegaConf.to_container(config, resolve=True)
+        folder = Path(config.hydra.sweep.dir)
+        n_failed = compare_jobs(folder, Path(config.output))
+        for path in sorted(folder.glob("*/error.txt")):
+            _stop(path.read_text(encoding="utf-8"), 2)
+        _stop_if_failed(n_failed)
 
 
 def main() -> None:
@@ -55,15 +60,18 @@ def main() -> None:
     try:
         sys.argv[1:] = translate(arguments)
         _job()
-    except FailedCellsError as error:
-        _stop(error, 1)
-    except (InputError, HydraException, OmegaConfBaseException, OSError) as error:
+    except EXPECTED as error:
         _stop(error, 2)
     except KeyboardInterrupt:
         _stop("interrupted; run the same command to resume", 130)
 
 
-def _stop(cause: object, status: int) -> None:
+def _stop_if_failed(n_failed: int) -> None:
+    if n_failed:
+        _stop(f"{n_failed} cells failed; their messages are above and in runs.csv", 1)
+
+
+def _stop(cause: object, status: int) -> NoReturn:
     sys.stderr.write(f"ecb-bench: {' '.join(str(cause).split())}\n")
     sys.exit(status)
 

@@ -1,5 +1,6 @@
 """One job of `ecb-bench`: from a composed configuration to records, files and the closing table."""
 
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +16,11 @@ from ecb.bench.specs import choices, read_spec
 from ecb.bench.store import Store
 from ecb.cli import display
 from ecb.errors import InputError, unknown
-from ecb.estimators.rules import check_values, count, one_of
+from ecb.estimators.rules import Rule, check_values, count, one_of
 from ecb.report.published import REFERENCE
 
 RULES = {
-    "seed": count(0),
+    "seed": Rule(Integral, 0, 999_999),
     "workers": count(1, None),
     "compare": one_of(True, False, None),
     "download": one_of("small", "all"),
@@ -58,13 +59,15 @@ def run_job(config: dict[str, Any], chosen: dict[str, str | None], sweep_folder:
     return int((runs["status"] == "failed").sum())
 
 
-def compare_jobs(sweep_folder: Path, output: Path) -> None:
-    """Show a sweep's jobs together. Jobs that ran at once may have missed each other's rows in runs.csv."""
+def compare_jobs(sweep_folder: Path, output: Path) -> int:
+    """Show a sweep's jobs together. Returns the number of failed cells."""
     paths = sorted(sweep_folder.glob("*/runs.csv"), key=lambda path: (len(path.parent.name), path))
-    if paths:
-        runs = pd.concat(map(read_runs, paths), ignore_index=True)
-        _add_runs(runs, output / "runs.csv")
-        display.show_results(runs, f"Comparison of {len(paths)} jobs")
+    if not paths:
+        return 0
+    runs = pd.concat(map(read_runs, paths), ignore_index=True).drop_duplicates()
+    _add_runs(runs, output / "runs.csv")  # jobs that ran at once may have missed each other's rows
+    display.show_results(runs, f"Comparison of {len(paths)} jobs")
+    return int((runs["status"] == "failed").sum())
 
 
 def _request(config: dict[str, Any], chosen: dict[str, str | None]) -> Request:

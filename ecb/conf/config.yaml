@@ -6,6 +6,7 @@ defaults:
   - tuning: null  # the experiment's own: none, but for the tables, which show all three
   - grid: default
   - override hydra/job_logging: none
+  - override hydra/hydra_logging: none
 
 output: results/local
 seed: 0
@@ -22,5 +23,5 @@ hydra:
   sweep:
     dir: ${output}/sweeps/${now:%Y-%m-%d_%H-%M-%S_%f}
   callbacks:
-    compare_jobs:
-      _target_: ecb.cli.bench.CompareJobs
+    end_of_sweep:
+      _target_: ecb.cli.bench.EndOfSweep

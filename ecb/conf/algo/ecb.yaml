@@ -2,9 +2,16 @@ name: ecb
 title: ECB
 _target_: ecb.ECBClassifier
 semi_supervised: true
-grid: {clusters_per_class: [1, 3], unlabeled_weight: [1.0, 0.1]}
+grid:
+  - {clusters_per_class: [2], unlabeled_weight: [1.0, 0.01]}
+  - {clusters_per_class: [4], sigma: [0.1]}
+  - {clusters_per_class: [1]}
+  # Beyond Table I.
+  - {rescale: [true], first_subset: [proportional], clusters_per_class: [1]}
+  - {rescale: [true], first_subset: [proportional], clusters_per_class: [4], unlabeled_weight: [0.01], width_factor: [0.7]}
+  - {rescale: [true], first_subset: [proportional], clusters_per_class: [1, 2], clusterer: [kmeans], readout: [neighbors]}
 paper_grid:
   unlabeled_weight: [1.0, 0.1, 0.01, 0.001, 0.0001]
-  clusters_per_class: [1, 2, 3, 4]
+  clusters_per_class: [2, 1, 3, 4]
   sigma: [0.5, 0.0001, 0.001, 0.01, 0.05, 0.1, 0.75, 1.0, 1.5, 2.0]
 large_scale: {n_estimators: 200}

@@ -2,9 +2,12 @@ name: ecb_printed
 title: ECB (as printed)
 _target_: ecb.ECBClassifier
 semi_supervised: true
-grid: {clusters_per_class: [1, 3], unlabeled_weight: [1.0, 0.1]}
+grid:
+  - {clusters_per_class: [2], unlabeled_weight: [1.0, 0.01]}
+  - {clusters_per_class: [4], sigma: [0.1]}
+  - {clusters_per_class: [1]}
 paper_grid:
   unlabeled_weight: [1.0, 0.1, 0.01, 0.001, 0.0001]
-  clusters_per_class: [1, 2, 3, 4]
+  clusters_per_class: [2, 1, 3, 4]
   sigma: [0.5, 0.0001, 0.001, 0.01, 0.05, 0.1, 0.75, 1.0, 1.5, 2.0]
 large_scale: {n_estimators: 200}

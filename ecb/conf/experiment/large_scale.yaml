@@ -2,10 +2,11 @@
 name: large_scale
 protocol: large_scale
 datasets: [secstr, acoustic, shuttle, covtype, hepmass, susy]
-algos: [majority, logistic, forest, mcssb, regboost, cboost, ecb, ecb_plus]
+algos: [majority, logistic, forest, ecb, ecb_plus]
 labels: [100]
-splits: 5
+splits: 10
 scaling: numeric
 timed: true
 time_limit: 300
 memory_limit: 8
+renders: [large_scale]

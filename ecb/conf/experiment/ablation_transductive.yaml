@@ -1,0 +1,13 @@
+# ECB's options, untuned, on the transductive sets.
+name: ablation_transductive
+extends: transductive
+algos:
+  - ecb
+  - {source: ecb, unlabeled_weight: 0}
+  - {source: ecb, clusterer: kmeans}
+  - {source: ecb, first_subset: proportional}
+  - {source: ecb, rescale: true}
+  - {source: ecb, readout: neighbors}
+  - {source: ecb, width_factor: 0.4}
+  - {source: ecb, first_subset: proportional, rescale: true}
+  - {source: ecb, first_subset: proportional, rescale: true, clusterer: kmeans, readout: neighbors}

@@ -1,0 +1,3 @@
+# The report, from the records alone.
+name: report
+renders: [report]
