@@ -48,6 +48,8 @@ def _same_splits(runs: pd.DataFrame, reference: pd.DataFrame) -> pd.DataFrame:
     splits = runs.loc[runs["split_fingerprint"] != "", SAME_SPLIT + NAMING].drop_duplicates(SAME_SPLIT)
     plain = reference[reference["variant"] == ""].drop(columns=NAMING)
     rows = plain.merge(splits, on=SAME_SPLIT)
+    # Untuned, ECB as printed is ECB, which would take two ranks.
+    rows.loc[(rows["algo"] == "ecb_printed") & (rows["tuning"] == "none"), "algo"] = "ecb"
     rows = rows.assign(failed=rows["status"] != "ok").sort_values(["failed", "grid"], kind="stable")
     return rows.drop_duplicates([*SAME_SPLIT, "algo"]).sort_index().drop(columns="failed")
 
@@ -93,8 +95,6 @@ def _summary(title: str, contests: dict[str, Contest]) -> Table:
         for name, row in cells.items()
     ]
     rows.sort(key=lambda row: np.nan_to_num(sum(cell.value for cell in row[1:]), nan=np.inf))
-    header = [
-        f"{amount}, {len(each.scored)} of {len(each.datasets)} sets" for amount, each in contests.items()
-    ]
+    header = [f"{amount}, {len(each.scored)}/{len(each.datasets)} sets" for amount, each in contests.items()]
     notes = ["Mean error (%), mean rank in parentheses, and this run's Win/Tie/Loss by the paired t-test."]
     return Table(title, ["Method", *header], rows, notes)

@@ -131,7 +131,7 @@ def headline(runs: pd.DataFrame) -> Figure:
     figure, grid = plot.panels(1, len(groups), height=2.7, width=3.3)
     for axes, (title, settings) in zip(grid.flat, groups.items(), strict=True):
         _draw_means(axes, [each.results.where(tuning="none", variant="") for each in settings], algos)
-        axes.set(title=title, xlabel="Mean error (%)")
+        axes.set_title(title)
     names = [*map(method_title, algos), "ECB, quoted from the paper (tuned)"]
     grid[0, 0].set_yticks(range(len(names)), names)
     grid[0, 0].set_ylim(len(names) - 0.4, -0.6)
@@ -163,6 +163,7 @@ def _draw_means(axes: Axes, settings: list[Results], algos: list[str]) -> None:
     axes.margins(x=0.2)
     axes.grid(False)
     axes.set(yticks=[], ylim=(len(bars) - 0.4, -0.6))
+    axes.set_xlabel(f"Mean error (%) over {len({name for _, sets in cases for name in sets})} sets")
 
 
 class Drawing(NamedTuple):
@@ -173,7 +174,7 @@ class Drawing(NamedTuple):
 FIGURES = {
     "headline": Drawing(
         headline,
-        "Mean untuned error over the 7 Chapelle sets and the 20 UCI sets. A whisker is the standard "
+        "Mean untuned error on the Chapelle and UCI sets. A whisker is the standard "
         "deviation over the splits, averaged over the sets.",
     ),
     "ranks": Drawing(

@@ -18,9 +18,10 @@ INTRODUCTION = (
     "authors' code. Errors are percentages, and figures in [brackets] are quoted from the paper."
 )
 BASIS = (
-    "Claims are judged on ECB as printed: tuned by cross-validation on the labelled rows alone in Tables "
-    'III to VI, and untuned on the large sets. "Does not hold" means that these records fail the rule, not '
-    "that they prove the opposite. After ± stands the half-width of a 95% interval."
+    "Claims are judged on ECB as printed, tuned by cross-validation on the labelled rows alone. On the large "
+    "sets it is untuned, and boosts on a bounded pool of rows unless a rule names the exact mode. "
+    '"Does not hold" means that these records fail the rule, not that they prove the opposite. '
+    "After ± stands the half-width of a 95% interval."
 )
 
 

@@ -1,5 +1,6 @@
 """What the figures share: the style, a colour for each method, panels of lines, and saving."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -130,6 +131,7 @@ def save(figure: Figure, name: str, folder: Path) -> list[Path]:
             entries.setdefault(label, handle)
     if entries:
         figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=5, handlelength=3)
+    logging.getLogger("fontTools").setLevel(logging.WARNING)  # it logs each step of embedding a font
     paths = []
     for ending, metadata in {"png": {"Software": None}, "pdf": {"CreationDate": None}}.items():
         paths.append(folder / "figures" / f"{name}.{ending}")

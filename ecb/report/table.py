@@ -18,7 +18,7 @@ LEGEND = {
     TRIVIAL: "† No better than always predicting the majority class (within 0.1 points of it, or worse).",
     OURS: "ECB+ was developed on the paper's sets, so its figures on them are development results.",
 }
-QUOTED = "Figures in [brackets] are quoted from the paper, not measured."
+QUOTED = "Figures in [brackets] are quoted from the paper, which tuned its methods."
 LATEX = str.maketrans(
     {symbol: "\\" + symbol for symbol in "&%$#_{}"}
     | {symbol: "{" + symbol + "}" for symbol in "[]*-"}  # else an argument of \\, or half of a dash

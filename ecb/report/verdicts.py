@@ -103,9 +103,10 @@ def linear_time(runs: pd.DataFrame) -> Verdict:
             results = exact.where(dataset=name)
             if np.isfinite(slope := results.exponent("fit_seconds")):
                 passes.append(slope <= MAX_EXPONENT)
+                end = results.first_failure()
                 evidence.append(
                     f"{set_title(name)}: exponent {slope:.2f} up to {results.by_size()[-1].n_unlabeled:,} "
-                    "rows"
+                    "rows" + (f" ({end.problem} at {end.n_unlabeled:,})" if end.n_unlabeled else "")
                 )
     return _judge("ECB's time grows at most linearly with the unlabelled rows", rule, passes, evidence, seen)
 

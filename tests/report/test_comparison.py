@@ -52,6 +52,11 @@ def test_nothing_to_compare(make, reference, tmp_path):
     )
 
 
+def test_untuned_ecb_is_ranked_once(make, tmp_path):
+    text, _ = compare(mine(make), mine(make, ["ecb_printed", "ecb"], error=1), tmp_path)
+    assert text.count("| ECB") == 1
+
+
 def test_each_variant_gets_a_table(make, reference, tmp_path):
     text, _ = compare(mine(make, [("a|b", {"k": 1}), ("a|b", {"k": 2})]), reference, tmp_path)
     assert r"| a\|b k=1 (this run) |" in text
@@ -62,5 +67,5 @@ def test_a_set_with_a_failed_split_is_not_scored(make, reference, tmp_path):
     runs = mine(make)
     runs.loc[0, ["status", "split_fingerprint", "error"]] = ["timeout", "", None]
     text, paths = compare(runs, reference, tmp_path)
-    assert "1 of 2 sets" in text
+    assert "1/2 sets" in text
     assert "1 of 5 timeout" in paths[0].read_text(encoding="utf-8")
