@@ -9,10 +9,10 @@ import sklearn
 from ecb.core.arrays import Array, Matrix, draw_seed, one_hot, sample, softmax
 from ecb.core.plus import blend
 from ecb.core.plus.clusters import cluster_views
-from ecb.core.plus.experts import Expert, View
+from ecb.core.plus.experts import View, deal_folds
 from ecb.core.plus.manifold import manifold_views
 from ecb.core.plus.space import Rows, Space
-from ecb.core.plus.supervised import deal_folds, label_experts
+from ecb.core.plus.supervised import label_experts
 from ecb.core.sharing import shared
 from ecb.errors import InputError, unknown
 from ecb.estimators.base import SemiSupervisedClassifier
@@ -34,7 +34,7 @@ class ECBPlusClassifier(SemiSupervisedClassifier):
     ----------
     assumptions : sequence of {"labels", "clusters", "manifold"}, default all three
         The groups of experts that may be given weight.
-    pool_size : int, default 6000
+    pool_size : int, default 10000
         The most rows on which clusters and graphs are found.
     unlabeled : default -1
         The mark of an unlabelled row in `y`, beside None and NaN.
@@ -66,7 +66,7 @@ class ECBPlusClassifier(SemiSupervisedClassifier):
         self,
         assumptions: Sequence[str] = ASSUMPTIONS,
         *,
-        pool_size: int = 6000,
+        pool_size: int = 10_000,
         unlabeled: Any = -1,
         random_state: Any = None,
     ) -> None:
@@ -94,13 +94,13 @@ class ECBPlusClassifier(SemiSupervisedClassifier):
         with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
             self.space_, pool = _survey(X, self.pool_size, seed)
             labeled = self.space_.embed(X[known])
-            supervised = list(label_experts(labeled, targets, rng))
-            groups: dict[str, list[Expert]] = {"labels": supervised if "labels" in self.assumptions else []}
+            supervised = label_experts(labeled, targets, rng)
+            groups = {"labels": supervised if "labels" in self.assumptions else []}
             for name in ASSUMPTIONS[1:]:
                 views = (
                     _find_views(name, self.space_, pool, n_classes, seed) if name in self.assumptions else []
                 )
-                groups[name] = [expert for view in views for expert in view.experts(labeled, targets)]
+                groups[name] = [view.expert(labeled, targets) for view in views]
         experts = [expert for group in groups.values() for expert in group]
         weights, nested = blend.stack(experts, targets, folds)
         self.blend_ = blend.Blend.merge(experts, weights)

@@ -1,4 +1,4 @@
-"""The cluster assumption: views through Gaussian mixtures and through the principal components."""
+"""The cluster assumption: views through Gaussian mixtures."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,8 @@ from ecb.core.plus.experts import View
 from ecb.core.plus.space import Rows
 
 SHAPED_DIMENSIONS = 16  # components that clusters with their own covariance see
-SIZES = {1: 0.6, 2: 0.6, 4: 0.2}  # clusters for each class: prior
+# For each number of clusters a class, the priors of the round mixture and of the shaped one.
+PRIORS = {1: (0.8, 0.3), 2: (0.8, 0.3), 4: (0.2, 0.2)}
 MAX_CLUSTERS = 128
 RESTARTS = 4
 STEPS = 20
@@ -36,26 +37,22 @@ class Mixtures:
         for parameters in self.parameters:
             block = coefficients[start : start + len(parameters)].astype(np.float32)
             if block.any():
-                total += _posteriors(parameters, terms)[0].T @ block
+                total += expectation(parameters, terms)[0].T @ block
             start += len(parameters)
         return total
 
 
 def cluster_views(pool: Rows, variances: Array, n_classes: int, rng: np.random.Generator) -> list[View]:
-    components = Components()
-    by_rank = np.diag(variances**-0.5 / np.arange(1, len(variances) + 1).clip(n_classes - 1))
+    """Whitened components, which suit classes that are clusters of one shape, and then the mixtures."""
     whitening = np.diag((variances + 0.02 * variances.mean()) ** -0.5)
-    views = [
-        View.centered(components, by_rank, pool, {1.0: 1.5}),
-        View.centered(components, whitening, pool, {0.5: 1.5}),
-    ]
-    points = pool.leading
-    terms = monomials(points)
-    sizes = {min(factor * n_classes, MAX_CLUSTERS, len(points)): prior for factor, prior in SIZES.items()}
-    fitted = [parameters for size in sizes for parameters in _fit_mixtures(points, terms, size, rng)]
-    mixtures, counts = Mixtures(fitted), [len(parameters) for parameters in fitted]
-    for selection in np.hsplit(np.eye(sum(counts)), np.cumsum(counts)[:-1]):
-        views.append(View.centered(mixtures, selection, pool, {0.3: sizes[selection.shape[1]]}))
+    views = [View.centered(Components(), whitening, pool, penalty=0.5, prior=2.0)]
+    terms, most = monomials(pool.leading), min(MAX_CLUSTERS, len(pool.leading))
+    sizes = {min(factor * n_classes, most): priors for factor, priors in PRIORS.items()}
+    fitted = [parameters for size in sizes for parameters in fit_mixtures(pool.leading, terms, size, rng)]
+    mixtures, ends = Mixtures(fitted), np.cumsum([len(parameters) for parameters in fitted])
+    selections = np.hsplit(np.eye(ends[-1]), ends[:-1])
+    for selection, prior in zip(selections, np.ravel(list(sizes.values())), strict=True):
+        views.append(View.centered(mixtures, selection, pool, penalty=0.3, prior=prior))
     return views
 
 
@@ -71,7 +68,7 @@ def monomials(components: Array) -> Array:
     return terms
 
 
-def _posteriors(parameters: Array, terms: Array) -> tuple[Array, float]:
+def expectation(parameters: Array, terms: Array) -> tuple[Array, float]:
     """Posteriors, one column a row, and the mean log likelihood up to terms that all clusters share."""
     values = parameters @ terms[: parameters.shape[1]]
     peak = values.max(axis=0)
@@ -82,7 +79,7 @@ def _posteriors(parameters: Array, terms: Array) -> tuple[Array, float]:
     return values, float(np.mean(peak + np.log(total)))
 
 
-def _fit_mixtures(points: Array, terms: Array, size: int, rng: np.random.Generator) -> tuple[Array, Array]:
+def fit_mixtures(points: Array, terms: Array, size: int, rng: np.random.Generator) -> tuple[Array, Array]:
     """A mixture of equal round clusters and one of shaped clusters, each the best of a few starts."""
     width, energy = points.shape[1], float(np.mean(points**2)) + 1e-12
     rounds, shapes = [], []
@@ -90,7 +87,7 @@ def _fit_mixtures(points: Array, terms: Array, size: int, rng: np.random.Generat
         means, variance = kmeans_plusplus(points, size, random_state=draw_seed(rng))[0], 1e-3 * energy
         for _ in range(STEPS):
             parameters = np.column_stack([-0.5 * np.sum(means**2, axis=1), means]) / variance
-            posteriors, likelihood = _posteriors(parameters, terms)
+            posteriors, likelihood = expectation(parameters, terms)
             score = likelihood - width / 2 * (energy / variance + np.log(variance))
             sums = posteriors @ terms[: 1 + width].T
             means = sums[:, 1:] / sums[:, :1]
@@ -98,7 +95,7 @@ def _fit_mixtures(points: Array, terms: Array, size: int, rng: np.random.Generat
         rounds.append((score, parameters))
         for _ in range(STEPS):
             parameters = _shaped_parameters((posteriors @ terms.T).astype(float), width, 0.01 * energy)
-            posteriors, likelihood = _posteriors(parameters, terms)
+            posteriors, likelihood = expectation(parameters, terms)
         shapes.append((likelihood, parameters))
     return max(rounds, key=lambda fit: fit[0])[1], max(shapes, key=lambda fit: fit[0])[1]
 

@@ -1,6 +1,5 @@
-"""An expert is a small model with held-out scores. Most are ridge regressions on a view of the rows."""
+"""An expert is a small model with held-out scores. Its targets are class indicators less 1/c."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol, Self
 
@@ -36,32 +35,37 @@ class Expert:
 
 @dataclass(frozen=True)
 class View:
-    """The features `basis.combine(rows, mapping) - center`, and the prior of each ridge penalty to try."""
+    """The features `basis.combine(rows, mapping) - center`, found without labels."""
 
     basis: Basis
     mapping: Array
     center: Array
-    priors: dict[float, float]
+    penalty: float
+    prior: float
 
     @classmethod
-    def centered(cls, basis: Basis, mapping: Array, pool: Rows, priors: dict[float, float]) -> Self:
+    def centered(cls, basis: Basis, mapping: Array, pool: Rows, penalty: float, prior: float) -> Self:
         """A view whose features have mean 0 and total variance 1 on the pool."""
         features = basis.combine(pool, mapping).astype(float)
+        # Features that hardly vary are rounding errors, and must not be magnified.
         scale = max(np.sqrt(features.var(axis=0).sum()), 1e-3 * np.abs(features).max(), 1e-9)
-        return cls(basis, mapping / scale, features.mean(axis=0) / scale, priors)
+        return cls(basis, mapping / scale, features.mean(axis=0) / scale, penalty, prior)
 
-    def experts(self, labeled: Rows, targets: Array) -> Iterator[Expert]:
-        """One ridge regression for each penalty, with exact leave-one-out scores."""
+    def expert(self, labeled: Rows, targets: Array) -> Expert:
+        """Ridge regression on the features, with exact leave-one-out scores."""
         features = self.basis.combine(labeled, self.mapping) - self.center
         design = np.column_stack([features, np.full(len(features), np.sqrt(INTERCEPT))])
-        left, singular, right = np.linalg.svd(design, full_matrices=False)
-        projected = left.T @ targets
-        for penalty, prior in self.priors.items():
-            kept = singular**2 / (singular**2 + penalty)
-            residuals = targets - left @ (kept[:, None] * projected)
-            held_out = targets - residuals / (1 - left**2 @ kept)[:, None]
-            solution = right.T @ ((singular / (singular**2 + penalty))[:, None] * projected)
-            intercept = np.sqrt(INTERCEPT) * solution[-1] - self.center @ solution[:-1]
-            yield Expert(
-                self.basis, self.mapping @ solution[:-1], intercept, held_out.astype(np.float32), prior
-            )
+        solver = np.linalg.solve(design.T @ design + self.penalty * np.eye(design.shape[1]), design.T)
+        solution, leverages = solver @ targets, np.einsum("ij,ji->i", design, solver)
+        held_out = targets - (targets - design @ solution) / (1 - leverages)[:, None]
+        intercept = np.sqrt(INTERCEPT) * solution[-1] - self.center @ solution[:-1]
+        return Expert(
+            self.basis, self.mapping @ solution[:-1], intercept, held_out.astype(np.float32), self.prior
+        )
+
+
+def deal_folds(codes: Array, n_folds: int, rng: np.random.Generator) -> Array:
+    """A fold for each row, dealt class by class. Unlike StratifiedKFold, it takes classes of any size."""
+    folds = np.empty(len(codes), int)
+    folds[np.lexsort((rng.random(len(codes)), codes))] = np.arange(len(codes)) % n_folds
+    return folds

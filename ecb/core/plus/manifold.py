@@ -13,21 +13,18 @@ from ecb.core.plus.space import Rows, lift
 
 N_LANDMARKS = 1500
 N_EIGENVECTORS = 64
-WIDTH = 0.9
-SOFT = 1
-FLOOR = 0.01
-SMOOTH = 1e-4
 
 
 @dataclass(frozen=True)
 class Graph:
     neighbors: int
     sharpness: float  # the farthest neighbour weighs about exp(-sharpness)
-    one_way: float  # the weight of an edge that only one of its ends chose
-    priors: dict[float, float]
+    one_way: float  # the share of its weight that an edge keeps if only one of its ends chose it
+    penalty: float
+    prior: float
 
 
-GRAPHS = (Graph(5, 3.0, 0.05, {0.01: 1.0}), Graph(10, 3.0, 1.0, {0.1: 2.0}), Graph(50, 1.0, 1.0, {0.3: 2.0}))
+GRAPHS = (Graph(5, 3.0, 0.05, 0.01, 1.0), Graph(10, 3.0, 1.0, 0.1, 2.0), Graph(50, 1.0, 1.0, 0.3, 2.0))
 
 
 @dataclass(frozen=True)
@@ -42,26 +39,24 @@ class Landmarks:
 
 
 def manifold_views(pool: Rows, variances: Array, n_classes: int, rng: np.random.Generator) -> list[View]:
+    """One view for each graph: its eigenvectors, as fitted by one shared set of landmarks."""
     leading = variances[: pool.leading.shape[1]]
-    softness = SOFT * float(
-        leading @ leading / leading.sum()
-    )  # larger in few dimensions, where length matters
+    softness = float(leading @ leading / leading.sum())  # larger in few dimensions, where length matters
     lifted = _lift(pool, softness)
     most = max(1, min(GRAPHS[-1].neighbors, len(lifted) // 6))
     search = NearestNeighbors(n_neighbors=most, algorithm="brute").fit(lifted[:, :-2])
     distances, neighbors = search.kneighbors()
     embeddings = [_embed(_adjacency(distances, neighbors, graph), n_classes, rng) for graph in GRAPHS]
     chosen = sample(np.arange(len(lifted)), N_LANDMARKS, rng)
-    reach = distances[:, min(most, round(10 * len(lifted) / len(chosen))) - 1]
-    landmarks = Landmarks(
-        softness, GaussianBasis.around(lifted[chosen], WIDTH * (reach[chosen] + reach.mean()) / 2 + FLOOR)
-    )
-    values = landmarks.gaussians.values(lifted)
-    gram = (values.T @ values).astype(float)
-    gram[np.diag_indices_from(gram)] += SMOOTH * gram.diagonal().mean()
+    reach = distances[:, min(most, round(10 * len(lifted) / len(chosen))) - 1]  # to about ten landmarks
+    gaussians = GaussianBasis.around(lifted[chosen], 0.45 * (reach[chosen] + reach.mean()) + 0.01)
+    values = gaussians.values(lifted).astype(float)
+    gram = values.T @ values
+    gram[np.diag_indices_from(gram)] += 1e-4 * gram.diagonal().mean()
     mappings = linalg.cho_solve(linalg.cho_factor(gram), values.T @ np.hstack(embeddings))
+    landmarks = Landmarks(softness, gaussians)
     return [
-        View.centered(landmarks, mapping, pool, graph.priors)
+        View.centered(landmarks, mapping, pool, graph.penalty, graph.prior)
         for mapping, graph in zip(np.hsplit(mappings, len(GRAPHS)), GRAPHS, strict=True)
     ]
 

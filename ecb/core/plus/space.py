@@ -14,7 +14,7 @@ FAR = 1e6  # values are clipped here, in units of a typical row's length, so tha
 DENSE_COLUMNS = 1024  # up to this width, sparse rows are made dense and the components are exact
 N_COMPONENTS = 128
 N_LEADING = 32
-KNEE = 1.5
+KNEE = 1.5  # a column is left about linear within this multiple of its 10% to 90% range
 
 
 @dataclass(frozen=True)
