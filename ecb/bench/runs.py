@@ -11,11 +11,12 @@ import pandas as pd
 
 from ecb.files import atomic
 
-COLUMNS = (
-    "experiment,dataset,algo,settings,tuning,labels,split,seed,status,error,fit_seconds,"
-    "predict_seconds,cpu_seconds,peak_mb,balanced_error,fold_oracle_error,variant,grid,protocol,scaling,"
-    "n_unlabeled,n_rows,n_features,n_classes,message,curve,data_fingerprint,split_fingerprint,source,versions"
-).split(",")
+COLUMNS = [
+    *("experiment", "dataset", "algo", "settings", "tuning", "labels", "split", "seed", "status", "error"),
+    *("fit_seconds", "predict_seconds", "cpu_seconds", "peak_mb", "balanced_error", "fold_oracle_error"),
+    *("variant", "grid", "protocol", "scaling", "n_unlabeled", "n_rows", "n_features", "n_classes"),
+    *("message", "curve", "data_fingerprint", "split_fingerprint", "source", "versions"),
+]
 COUNTS = ["split", "seed", "n_unlabeled", "n_rows", "n_features", "n_classes"]
 MEASURES = ["labels", *(name for name in COLUMNS if name.endswith(("error", "seconds", "_mb")))]
 TEXTS = [name for name in COLUMNS if name not in COUNTS + MEASURES]

@@ -14,18 +14,7 @@ from ecb.report.summary import overall, summarize
 
 LOG_SECONDS = 30  # between progress lines, where there is no terminal to draw a bar on
 MAX_PROBLEMS = 10
-DISTINGUISHING = [
-    "experiment",
-    "dataset",
-    "algo",
-    "variant",
-    "tuning",
-    "grid",
-    "scaling",
-    "seed",
-    "labels",
-    "amount",
-]
+DISTINGUISHING = ["experiment", "dataset", "algo", "variant", "tuning", "grid", "scaling", "seed"]
 
 
 def _console(stderr: bool = False) -> Console:
@@ -85,35 +74,38 @@ def show_results(runs: pd.DataFrame, heading: str = "Error (%)") -> None:
     summary = summarize(runs)
     means = overall(summary).query("sets > 1")
     means = means.assign(dataset=[f"mean of {n}" for n in means["sets"]], amount=-1, problems="")
-    shown = [name for name in DISTINGUISHING if name in ("dataset", "algo") or summary[name].nunique() > 1]
-    if "amount" in shown and len(summary) == len(summary.drop_duplicates(DISTINGUISHING[:-1])):
-        shown.remove("amount")
+    keys, amounts = _row_keys(summary), summary["labels"].unique()
     is_timed = summary["peak_mb"].notna().any()
-    keys = [name for name in shown if name != "labels"]
-    first = summary.iloc[0]
-    constant = [str(first[name]) for name in ("experiment", "variant") if name not in shown and first[name]]
-    table = Table(
-        title=", ".join([heading, *constant, *[f"tuning={first['tuning']}"] * ("tuning" not in shown)]),
-        box=box.SIMPLE_HEAD,
-        pad_edge=False,
-        collapse_padding=True,
-    )
-    for key in keys:
-        table.add_column({"amount": "unlabelled", "variant": "settings"}.get(key, key), overflow="fold")
-    amounts = list(summary["labels"].unique())
+    table = _empty_table(summary, keys, heading)
     for labels in amounts:
         for header in (_labels(labels), "paper", *(("fit s", "MB") if is_timed else ())):
-            table.add_column(header, justify="right", no_wrap=True)
+            table.add_column(f" {header}", justify="right", no_wrap=True)
     for part in (summary, means):
         for values, group in part.groupby(keys, sort=False):
             by_labels = {row["labels"]: row for row in group.to_dict("records")}
             cells = [text for labels in amounts for text in _cells(by_labels.get(labels, {}), is_timed)]
             table.add_row(*("" if value == -1 else str(value) for value in values), *cells)
         table.add_section()
-    table.caption = "± is the standard deviation over splits. 'paper' is quoted, and was tuned."
-    if (summary["tuning"] == "oracle").any():
-        table.caption += " oracle chooses settings on the test rows, so it is optimistic."
     _console().print(table)
+
+
+def _row_keys(summary: pd.DataFrame) -> list[str]:
+    """The columns that it takes to tell the results apart."""
+    keys = [name for name in DISTINGUISHING if summary[name].nunique() > 1 or name == "dataset"]
+    return [*keys, "amount"] if summary.duplicated([*keys, "labels"]).any() else keys
+
+
+def _empty_table(summary: pd.DataFrame, keys: list[str], heading: str) -> Table:
+    first = summary.iloc[0].to_dict() | {"tuning": f"tuning={summary['tuning'].iloc[0]}"}
+    common = [first[name] for name in ("experiment", "algo", "variant", "tuning") if name not in keys]
+    caption = "± is the standard deviation over splits. 'paper' is quoted, and was tuned."
+    if (summary["tuning"] == "oracle").any():
+        caption += " oracle chooses settings on the test rows, so it is optimistic."
+    title = ", ".join(filter(None, [heading, *common]))
+    table = Table(title=title, caption=caption, box=box.SIMPLE_HEAD, padding=0, show_edge=False)
+    for key in keys:
+        table.add_column({"amount": "unlabelled", "variant": "settings"}.get(key, key), overflow="fold")
+    return table
 
 
 def _labels(labels: float) -> str:

@@ -59,7 +59,7 @@ def test_the_key_follows_settings_seed_tuning_and_data(plan):
 def test_the_key_follows_a_methods_source_and_its_imports(plan, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     (tmp_path / "own_method.py").write_text(
-        "from own_helper import K\nfrom sklearn.dummy import DummyClassifier\nclass Own(DummyClassifier): pass\n"
+        "from own_helper import K\nfrom sklearn.svm import SVC\nclass Own(SVC): pass\n"
     )
     keys = set()
     for value in (1, 2):
