@@ -1,10 +1,11 @@
-"""Threads work on tiles of rows, never inside BLAS, so results do not depend on their number."""
+"""Threads work on tiles of rows or whole tasks, never inside BLAS, so results do not depend on their number."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import cache
+from typing import Any, TypeVar
 
 import joblib
 import numpy as np
@@ -12,6 +13,8 @@ import sklearn.cluster  # noqa: F401  (loads OpenMP and scipy's BLAS before the 
 from threadpoolctl import ThreadpoolController
 
 from ecb.core.arrays import Array
+
+T = TypeVar("T")
 
 BLOCK_ROWS = 8192
 _budget: ContextVar[int | None] = ContextVar("thread_budget", default=None)
@@ -42,9 +45,15 @@ def own_threads() -> Iterator[int]:
         _budget.reset(token)
 
 
+def map_tasks(function: Callable[..., T], *arguments: Iterable[Any]) -> list[T]:
+    """`map` on all allowed threads. Give each task a generator of its own."""
+    with own_threads() as budget, ThreadPoolExecutor(budget, initializer=_budget.set, initargs=(1,)) as pool:
+        return list((pool.map if budget > 1 else map)(function, *arguments))
+
+
 def map_rows(function: Callable[[slice], Array], n_rows: int, block_rows: int = BLOCK_ROWS) -> Array:
     """Stack `function(rows)` over consecutive blocks of rows, computed on all allowed threads."""
-    with own_threads() as budget:
+    with own_threads():
         if n_rows <= block_rows:
             return function(slice(0, n_rows))
         probe = function(slice(0, 1))
@@ -54,6 +63,5 @@ def map_rows(function: Callable[[slice], Array], n_rows: int, block_rows: int = 
             rows = slice(start, min(start + block_rows, n_rows))
             result[rows] = function(rows)
 
-        with ThreadPoolExecutor(budget, initializer=_budget.set, initargs=(1,)) as pool:
-            list(pool.map(fill, range(0, n_rows, block_rows)))
+        map_tasks(fill, range(0, n_rows, block_rows))
         return result

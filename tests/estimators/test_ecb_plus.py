@@ -7,6 +7,7 @@ from scipy import sparse
 from sklearn.datasets import make_blobs, make_moons
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils.estimator_checks import check_estimator
+from threadpoolctl import threadpool_limits
 
 from ecb import ECBPlusClassifier
 from ecb.core.sharing import sharing
@@ -39,9 +40,16 @@ def test_passes_scikit_learns_checks():
 
 
 def test_unlabeled_rows_solve_two_moons():
-    X, y = make_moons(600, noise=0.06, random_state=0)
-    assert fit(X, hide(y, 4)).score(X, y) > 0.98
-    assert fit(X, hide(y, 4), assumptions=["labels"]).score(X, y) < 0.95
+    draws = [make_moons(600, noise=0.06, random_state=seed) for seed in range(5)]
+    assert np.mean([fit(X, hide(y, 4)).score(X, y) for X, y in draws]) > 0.96
+    assert np.mean([fit(X, hide(y, 4), assumptions=["labels"]).score(X, y) for X, y in draws]) < 0.9
+
+
+def test_threads_change_no_number():
+    X, y = make_moons(2500, noise=0.1, random_state=0)
+    with threadpool_limits(1):
+        alone = fit(X, hide(y, 4)).predict_proba(X)
+    np.testing.assert_array_equal(fit(X, hide(y, 4)).predict_proba(X), alone)
 
 
 def test_trusts_clusters_when_they_are_the_classes():

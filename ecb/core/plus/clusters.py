@@ -1,6 +1,7 @@
 """The cluster assumption: views through Gaussian mixtures."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from sklearn.cluster import kmeans_plusplus
@@ -8,6 +9,7 @@ from sklearn.cluster import kmeans_plusplus
 from ecb.core.arrays import Array, draw_seed
 from ecb.core.plus.experts import View
 from ecb.core.plus.space import Rows
+from ecb.core.threads import map_tasks
 
 SHAPED_DIMENSIONS = 16  # components that clusters with their own covariance see
 # For each number of clusters a class, the priors of the round mixture and of the shaped one.
@@ -48,7 +50,8 @@ def cluster_views(pool: Rows, variances: Array, n_classes: int, rng: np.random.G
     views = [View.centered(Components(), whitening, pool, penalty=0.5, prior=2.0)]
     terms, most = monomials(pool.leading), min(MAX_CLUSTERS, len(pool.leading))
     sizes = {min(factor * n_classes, most): priors for factor, priors in PRIORS.items()}
-    fitted = [parameters for size in sizes for parameters in fit_mixtures(pool.leading, terms, size, rng)]
+    pairs = map_tasks(partial(fit_mixtures, pool.leading, terms), sizes, rng.spawn(len(sizes)))
+    fitted = [parameters for pair in pairs for parameters in pair]
     mixtures, ends = Mixtures(fitted), np.cumsum([len(parameters) for parameters in fitted])
     selections = np.hsplit(np.eye(ends[-1]), ends[:-1])
     for selection, prior in zip(selections, np.ravel(list(sizes.values())), strict=True):

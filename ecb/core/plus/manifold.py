@@ -1,6 +1,7 @@
 """The manifold assumption: views through the smoothest functions on neighbour graphs."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import linalg, sparse
@@ -10,6 +11,7 @@ from ecb.core.arrays import Array, Matrix, sample
 from ecb.core.basis import GaussianBasis
 from ecb.core.plus.experts import View
 from ecb.core.plus.space import Rows, lift
+from ecb.core.threads import map_rows, map_tasks
 
 N_LANDMARKS = 1500
 N_EIGENVECTORS = 64
@@ -44,21 +46,19 @@ def manifold_views(pool: Rows, variances: Array, n_classes: int, rng: np.random.
     softness = float(leading @ leading / leading.sum())  # larger in few dimensions, where length matters
     lifted = _lift(pool, softness)
     most = max(1, min(GRAPHS[-1].neighbors, len(lifted) // 6))
-    search = NearestNeighbors(n_neighbors=most, algorithm="brute").fit(lifted[:, :-2])
-    distances, neighbors = search.kneighbors()
-    embeddings = [_embed(_adjacency(distances, neighbors, graph), n_classes, rng) for graph in GRAPHS]
+    distances, neighbors = _nearest(lifted[:, :-2], most)
+    adjacencies = [_adjacency(distances, neighbors, graph) for graph in GRAPHS]
+    embeddings = np.hstack(map_tasks(partial(_embed, n_classes), adjacencies, rng.spawn(len(GRAPHS))))
     chosen = sample(np.arange(len(lifted)), N_LANDMARKS, rng)
     reach = distances[:, min(most, round(10 * len(lifted) / len(chosen))) - 1]  # to about ten landmarks
     gaussians = GaussianBasis.around(lifted[chosen], 0.45 * (reach[chosen] + reach.mean()) + 0.01)
-    values = gaussians.values(lifted).astype(float)
-    gram = values.T @ values
-    gram[np.diag_indices_from(gram)] += 1e-4 * gram.diagonal().mean()
-    mappings = linalg.cho_solve(linalg.cho_factor(gram), values.T @ np.hstack(embeddings))
+    mappings = _regress(gaussians, lifted, embeddings)
     landmarks = Landmarks(softness, gaussians)
-    return [
-        View.centered(landmarks, mapping, pool, graph.penalty, graph.prior)
-        for mapping, graph in zip(np.hsplit(mappings, len(GRAPHS)), GRAPHS, strict=True)
-    ]
+    return map_tasks(
+        lambda mapping, graph: View.centered(landmarks, mapping, pool, graph.penalty, graph.prior),
+        np.hsplit(mappings, len(GRAPHS)),
+        GRAPHS,
+    )
 
 
 def smoothest(walk: Matrix, count: int, rng: np.random.Generator) -> Array:
@@ -90,6 +90,26 @@ def _lift(rows: Rows, softness: float) -> Array:
     return lift(points / lengths[:, None])
 
 
+def _nearest(points: Array, count: int) -> tuple[Array, Array]:
+    """The distances and indices of each point's nearest others. Its very nearest is itself, or a copy."""
+    search = NearestNeighbors(n_neighbors=count + 1, algorithm="brute").fit(points)
+    found = map_rows(lambda rows: np.stack(search.kneighbors(points[rows]), axis=1), len(points), 1024)
+    return found[:, 0, 1:], found[:, 1, 1:].astype(np.int32)
+
+
+def _regress(gaussians: GaussianBasis, lifted: Array, embeddings: Array) -> Array:
+    """Ridge regression of the embeddings on the Gaussian functions."""
+
+    def moments(points: Array, goals: Array) -> Array:
+        values = gaussians.values(points).astype(float)
+        return np.hstack([values.T @ values, values.T @ goals])
+
+    halves = map_tasks(moments, np.array_split(lifted, 2), np.array_split(embeddings, 2))
+    gram, matches = np.hsplit(np.add(*halves), [len(halves[0])])
+    gram[np.diag_indices_from(gram)] += 1e-4 * gram.diagonal().mean()
+    return linalg.cho_solve(linalg.cho_factor(gram), matches)
+
+
 def _adjacency(distances: Array, neighbors: Array, graph: Graph) -> Matrix:
     squared, ends = distances[:, : graph.neighbors] ** 2, neighbors[:, : graph.neighbors]
     scale = np.sqrt(squared[:, -1:] * squared[:, -1].mean()) + 1e-12
@@ -99,7 +119,7 @@ def _adjacency(distances: Array, neighbors: Array, graph: Graph) -> Matrix:
     return graph.one_way * (chosen + chosen.T) + 2 * (1 - graph.one_way) * chosen.minimum(chosen.T)
 
 
-def _embed(adjacency: Matrix, n_classes: int, rng: np.random.Generator) -> Array:
+def _embed(n_classes: int, adjacency: Matrix, rng: np.random.Generator) -> Array:
     """Random-walk eigenvectors, each divided by its rank, so that the few smoothest count most."""
     scaling = adjacency.sum(axis=1)[:, None] ** -0.5
     walk = (adjacency * scaling * scaling.T).tocsr().astype(np.float32)
