@@ -21,6 +21,7 @@ tables figures report: $(READY)
 	$(BIN)/ecb-bench experiment=$@ output=results/local/paper publish=results $(ARGS)
 
 bench: $(READY)
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable ".[peers]"
 	$(BIN)/python -m scripts.benchmark $(ARGS)
 
 $(READY): pyproject.toml

@@ -15,7 +15,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from ecb.bench.methods import Method
 from ecb.bench.protocols import PROTOCOLS, Rows, Split
-from ecb.bench.tuning import Problem, Trial, choose_by_cv, try_candidates
+from ecb.bench.tuning import Problem, Trial, Tried, choose_by_cv, try_candidates
 from ecb.core.arrays import Array
 from ecb.core.sharing import sharing
 from ecb.core.threads import limit_threads
@@ -51,8 +51,11 @@ class Cell:
     budget: Budget
 
 
-def run_cell(cell: Cell, on_start: Callable[[], None] = lambda: None) -> Outcome:
-    """The status and the measurements. `on_start` is called between preparing the rows and fitting."""
+def run_cell(cell: Cell, tried: Tried | None = None, on_start: Callable[[], None] = lambda: None) -> Outcome:
+    """The status and the measurements. `on_start` is called between preparing the rows and fitting.
+
+    Cells of one estimator on one split may be given the same `tried`, so that no fit is made twice.
+    """
     facts: Outcome = {}
     try:
         data = _open(cell)
@@ -61,7 +64,7 @@ def run_cell(cell: Cell, on_start: Callable[[], None] = lambda: None) -> Outcome
         facts["n_unlabeled"] = len(rows.train) - len(rows.labeled)
         if reason := _reason_to_decline(cell, len(rows.train)):
             return facts | {"status": "declined", "message": reason}
-        problem = _pose(cell, data, rows)
+        problem = _pose(cell, data, rows, None if cell.curve else tried)
         on_start()
         shared_work = nullcontext() if cell.budget.timed else sharing(_kept.memo)
         with shared_work, limit_threads(cell.budget.threads), warnings.catch_warnings():
@@ -94,7 +97,7 @@ def _reason_to_decline(cell: Cell, n_rows: int) -> str:
     return ""
 
 
-def _pose(cell: Cell, data: Dataset, rows: Rows) -> Problem:
+def _pose(cell: Cell, data: Dataset, rows: Rows, tried: Tried | None) -> Problem:
     """The features and the visible labels. Splits on the same rows get the very same arrays."""
     is_transductive = cell.split.protocol == "transductive"
     identity = (cell.data_fingerprint, cell.split.rows_id)
@@ -109,9 +112,8 @@ def _pose(cell: Cell, data: Dataset, rows: Rows) -> Problem:
         X, new_rows = (X, new_rows) if cell.budget.is_supervised else (X.copy(), new_rows.copy())
     codes = np.full(len(rows.train), -1)
     codes[np.searchsorted(rows.train, rows.labeled)] = data.y[rows.labeled]
-    if is_transductive:
-        return Problem(X, codes, X[rows.test], rows.test, cell.split.model_seed)
-    return Problem(X, codes, new_rows, None, cell.split.model_seed)
+    queries, asked = (X[rows.test], rows.test) if is_transductive else (new_rows, None)
+    return Problem(X, codes, queries, asked, cell.split.model_seed, {} if tried is None else tried)
 
 
 def _measure(cell: Cell, problem: Problem, truth: Array) -> list[Outcome]:

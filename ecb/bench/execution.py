@@ -1,6 +1,7 @@
 """Spreading cells over local processes or a Dask cluster."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from itertools import groupby
 from typing import TypeAlias
@@ -9,12 +10,13 @@ from joblib import Parallel, delayed, parallel_config
 
 from ecb.bench.cell import Cell, Outcome, run_cell
 from ecb.bench.supervisor import supervise
+from ecb.bench.tuning import Tried
 from ecb.errors import InputError
 
 Batch: TypeAlias = list[tuple[str, Cell]]
 Finished: TypeAlias = list[tuple[str, Outcome]]
 
-BATCH_FITS = 16  # roughly the most work that a killed run loses on each worker
+BATCH_FITS = 16  # a killed run loses a batch on each worker
 
 
 def execute(cells: dict[str, Cell], workers: int, scheduler: str | None) -> Iterator[Finished]:
@@ -35,28 +37,48 @@ def execute(cells: dict[str, Cell], workers: int, scheduler: str | None) -> Iter
 
 
 def run_batch(batch: Batch) -> Finished:
-    return [(key, supervise(cell) if cell.budget.is_supervised else run_cell(cell)) for key, cell in batch]
+    finished = []
+    for _, alike in groupby(batch, lambda item: _trials_id(item[1])):
+        tried: Tried = {}
+        finished += [
+            (key, supervise(cell) if cell.budget.is_supervised else run_cell(cell, tried))
+            for key, cell in alike
+        ]
+    return finished
+
+
+def _trials_id(cell: Cell) -> tuple[object, ...]:
+    """Equal for cells that may ask for the same fits."""
+    return cell.data_fingerprint, cell.split, cell.method.target, cell.method.folder
 
 
 def _batches(cells: dict[str, Cell]) -> list[Batch]:
     """Cells that train on the same rows follow each other, so that a worker can share their work."""
-    groups: dict[object, Batch] = {}
+    groups: dict[object, dict[str, dict[object, Batch]]] = defaultdict(lambda: defaultdict(dict))
     for key, cell in cells.items():
-        groups.setdefault((cell.data_fingerprint, cell.split.rows_id), []).append((key, cell))
-    batches = []
-    for group in groups.values():
-        for _, members in groupby(group, lambda item: (item[1].method.name, item[1].tuning, item[1].budget)):
-            run = list(members)
-            size = max(1, BATCH_FITS // expected_fits(run[0][1]))
-            batches += [run[start : start + size] for start in range(0, len(run), size)]
-    return batches
+        by_split = groups[cell.data_fingerprint, cell.split.rows_id][cell.method.target]
+        # The cells of a grid's estimator go together, because they ask for the same fits.
+        together = _trials_id(cell) if len(cell.method.candidates) > 1 and cell.tuning != "none" else key
+        by_split.setdefault(together, []).append((key, cell))
+    return [batch for group in groups.values() for runs in group.values() for batch in _pack(runs.values())]
+
+
+def _pack(runs: Iterable[Batch]) -> Iterator[Batch]:
+    """Join small runs of cells, which would take longer to send than to fit."""
+    batch: Batch = []
+    for run in runs:
+        if batch and sum(expected_fits(cell) for _, cell in batch + run) > BATCH_FITS:
+            yield batch
+            batch = []
+        batch += run
+    yield batch
 
 
 def expected_fits(cell: Cell) -> int:
     """A cell's rough cost, in small fits."""
     grid = len(cell.method.candidates)
     fits = {"none": 1, "oracle": grid, "cv": 1 + grid * cell.inner_folds * (grid > 1)}[cell.tuning]
-    return fits * (BATCH_FITS if cell.budget.is_supervised else 1)
+    return fits * (BATCH_FITS if cell.split.protocol == "large_scale" or cell.budget.is_supervised else 1)
 
 
 def _on_processes(batches: list[Batch], workers: int) -> Iterator[Finished]:

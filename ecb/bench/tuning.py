@@ -2,10 +2,10 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ecb.bench.methods import Method
 from ecb.core.arrays import Array, Matrix
 from ecb.estimators.model_selection import LabeledKFold
 
-TUNINGS = ("none", "cv", "oracle")
+Tried: TypeAlias = dict[object, "Trial"]  # one estimator's trials on one split, by settings and inner fold
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Problem:
     queries: Matrix
     asked: Array | None
     seed: int
+    tried: Tried = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,19 @@ def fit(method: Method, estimator: Any, X: Matrix, codes: Array) -> Any:
 
 
 def try_candidates(method: Method, problem: Problem, candidates: list[dict[str, Any]]) -> Iterator[Trial]:
-    """One trial a candidate. Adjacent candidates that differ only in their rounds share one fit."""
+    """One trial a candidate. A trial that was made before comes without its estimator."""
+    fold = None if problem.asked is None else problem.asked.tobytes()
+    keys = [(method.semi_supervised, repr(method.settings | each), fold) for each in candidates]
+    new = [each for each, key in zip(candidates, keys, strict=True) if key not in problem.tried]
+    trials = _make_trials(method, problem, new)
+    for key, candidate in zip(keys, candidates, strict=True):
+        trial = next(trials) if candidate in new else replace(problem.tried[key], settings=candidate)
+        problem.tried[key] = replace(trial, estimator=None)
+        yield trial
+
+
+def _make_trials(method: Method, problem: Problem, candidates: list[dict[str, Any]]) -> Iterator[Trial]:
+    """Adjacent candidates that differ only in their rounds share one fit."""
     is_staged = hasattr(method.locate(method.target), "staged_predict")
     last: tuple[dict[str, Any], Any, float] | None = None
     for candidate in candidates:
@@ -75,7 +88,7 @@ def choose_by_cv(method: Method, problem: Problem, folds: int) -> dict[str, Any]
     for _, held_out in LabeledKFold(folds, random_state=problem.seed).split(None, problem.codes):
         codes = problem.codes.copy()
         codes[held_out] = -1
-        inner = Problem(problem.X, codes, problem.X[held_out], held_out, problem.seed)
+        inner = replace(problem, codes=codes, queries=problem.X[held_out], asked=held_out)
         trials = try_candidates(method, inner, method.candidates)
         mistakes += [np.count_nonzero(trial.predictions != problem.codes[held_out]) for trial in trials]
     return method.candidates[mistakes.argmin()]

@@ -1,4 +1,4 @@
-"""Threads work on tiles of rows or whole tasks, never inside BLAS, so results do not depend on their number."""
+"""Threads take tiles of rows or whole tasks, and BLAS has one, so their number changes no result."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor

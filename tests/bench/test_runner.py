@@ -4,6 +4,7 @@ import os
 import pytest
 from pandas.testing import assert_frame_equal
 
+from ecb.bench.cell import run_cell
 from ecb.bench.runner import run
 from ecb.bench.runs import read_runs, update_runs, write_runs
 from ecb.bench.store import Store
@@ -138,3 +139,26 @@ def test_new_results_replace_old_ones_but_absent_data_does_not(plan, store):
     new = old[old["algo"] == "1nn"].assign(error=1.0)
     assert update_runs(old, new)["error"].tolist() == [*old["error"][:2], 1, 1]
     assert_frame_equal(update_runs(old, new.assign(status="no data")), old)
+
+
+@pytest.mark.parametrize("experiment", ["inductive", "transductive"])
+def test_cells_that_share_fits_give_their_own_results(plan, tmp_path, experiment):
+    plans = [plan(algo, experiment, tunings=["cv", "oracle"], labels=20) for algo in ("ecb_printed", "ecb")]
+    entries = [entry for each in plans for entry in each]
+    store = Store(tmp_path)
+    run(entries, store)
+    for entry in entries:
+        trials = store.get(entry.key)["outcome"]["trials"], run_cell(entry.cell)["trials"]
+        shared, alone = ([(trial["settings"], trial["error"]) for trial in each] for each in trials)
+        assert shared == alone
+
+
+def test_no_fit_is_made_twice_on_one_split(plan, store, tmp_path):
+    (fits := tmp_path / "fits").mkdir()
+    algo = {
+        "source": "tests.bench.awkward.Awkward",
+        "folder": str(fits),
+        "grid": {"act": ["nothing", "dawdle"]},
+    }
+    run(plan(algo, splits=1, tunings=["cv", "oracle"]), store)
+    assert len(list(fits.iterdir())) == 2 * (3 + 1)
