@@ -60,6 +60,12 @@ def self_training(X: Any, y: np.ndarray) -> np.ndarray:
     return SelfTrainingClassifier(LogisticRegression(max_iter=1000)).fit(X, y).predict(X)
 
 
+def self_training_alone(X: Any, y: np.ndarray) -> np.ndarray:
+    """Its many small products are quicker on one thread, and a peer is timed at its best."""
+    with threadpool_limits(1):
+        return self_training(X, y)
+
+
 def spreading(X: Any, y: np.ndarray) -> np.ndarray:
     return LabelSpreading(kernel="knn", n_jobs=-1).fit(X, y).transduction_
 
@@ -74,7 +80,8 @@ METHODS = {
     "ECB": (ours("ECBClassifier"), np.inf),
     "ECB, 200 rounds": (ours("ECBClassifier", n_estimators=200), np.inf),
     "ECB+": (ours("ECBPlusClassifier"), np.inf),
-    "self-training": (self_training, np.inf),
+    "self-training, 1 thread": (self_training_alone, np.inf),
+    "self-training": (self_training, 1_000_000),
     "label spreading": (spreading, 100_000),
     "Poisson (graphlearning)": (poisson, 100_000),
     "transcription": (fit_and_label, 100_000),

@@ -1,5 +1,6 @@
 """Spreading cells over local processes or a Dask cluster."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor
@@ -84,7 +85,9 @@ def expected_fits(cell: Cell) -> int:
 def _on_processes(batches: list[Batch], workers: int) -> Iterator[Finished]:
     if not batches:
         return
-    with parallel_config(backend="loky", inner_max_num_threads=1):
+    with parallel_config(backend="loky", inner_max_num_threads=1), warnings.catch_warnings():
+        # joblib replaces a worker that has grown, as ours do by their shared kernels. No cell is lost.
+        warnings.filterwarnings("ignore", "A worker stopped")
         yield from Parallel(workers, return_as="generator_unordered", batch_size=1)(
             map(delayed(run_batch), batches)
         )

@@ -1,5 +1,8 @@
 """What `ecb-bench` shows in the terminal. Users' text is never read as markup."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from time import monotonic
 from typing import Any, Self
 
@@ -10,10 +13,11 @@ from rich.markdown import Markdown
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 from rich.table import Table
 
-from ecb.report.summary import overall, summarize
+from ecb.report.summary import labels_title, overall, summarize
 
 LOG_SECONDS = 30  # between progress lines, where there is no terminal to draw a bar on
 MAX_PROBLEMS = 10
+EXTRAS = {"paper": ("paper", "{:.2f}"), "fit_seconds": ("fit s", "{:.2f}"), "peak_mb": ("MB", "{:.0f}")}
 DISTINGUISHING = ["experiment", "dataset", "algo", "variant", "tuning", "grid", "scaling", "seed"]
 
 
@@ -26,6 +30,23 @@ def _console(stderr: bool = False) -> Console:
 
 def note(text: str) -> None:
     _console(stderr=True).print(text, soft_wrap=True)
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
+@contextmanager
+def showing_logs() -> Iterator[None]:
+    """Show what the library logs, such as the columns that it leaves out of a table."""
+    logger, handler = logging.getLogger("ecb"), _Notes()
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
 
 
 class Bars:
@@ -75,15 +96,17 @@ def show_results(runs: pd.DataFrame, heading: str = "Error (%)") -> None:
     means = overall(summary).query("sets > 1")
     means = means.assign(dataset=[f"mean of {n}" for n in means["sets"]], amount=-1, problems="")
     keys, amounts = _row_keys(summary), summary["labels"].unique()
-    is_timed = summary["peak_mb"].notna().any()
+    extras = {name: EXTRAS[name] for name in EXTRAS if summary[name].notna().any()}
+    if "peak_mb" not in extras:  # the times of cells that share cores and work are not comparable
+        extras.pop("fit_seconds", None)
     table = _empty_table(summary, keys, heading)
     for labels in amounts:
-        for header in (_labels(labels), "paper", *(("fit s", "MB") if is_timed else ())):
+        for header in (labels_title(labels), *(header for header, _ in extras.values())):
             table.add_column(f" {header}", justify="right", no_wrap=True)
     for part in (summary, means):
         for values, group in part.groupby(keys, sort=False):
             by_labels = {row["labels"]: row for row in group.to_dict("records")}
-            cells = [text for labels in amounts for text in _cells(by_labels.get(labels, {}), is_timed)]
+            cells = [text for labels in amounts for text in _cells(by_labels.get(labels, {}), extras)]
             table.add_row(*("" if value == -1 else str(value) for value in values), *cells)
         table.add_section()
     _console().print(table)
@@ -98,7 +121,9 @@ def _row_keys(summary: pd.DataFrame) -> list[str]:
 def _empty_table(summary: pd.DataFrame, keys: list[str], heading: str) -> Table:
     first = summary.iloc[0].to_dict() | {"tuning": f"tuning={summary['tuning'].iloc[0]}"}
     common = [first[name] for name in ("experiment", "algo", "variant", "tuning") if name not in keys]
-    caption = "± is the standard deviation over splits. 'paper' is quoted, and was tuned."
+    caption = "± is the standard deviation over splits."
+    if summary["paper"].notna().any():
+        caption += " 'paper' is quoted, and was tuned."
     if (summary["tuning"] == "oracle").any():
         caption += " oracle chooses settings on the test rows, so it is optimistic."
     title = ", ".join(filter(None, [heading, *common]))
@@ -108,19 +133,14 @@ def _empty_table(summary: pd.DataFrame, keys: list[str], heading: str) -> Table:
     return table
 
 
-def _labels(labels: float) -> str:
-    return f"{100 * labels:g}% labels" if labels <= 1 else f"{labels:g} labels"
-
-
-def _cells(row: dict[str, Any], is_timed: bool) -> list[str]:
+def _cells(row: dict[str, Any], extras: dict[str, tuple[str, str]]) -> list[str]:
     def figure(name: str, form: str) -> str:
         return form.format(row[name]) if pd.notna(row.get(name)) else ""
 
     measured = figure("error", "{:.2f}") + figure("spread", " ±{:5.2f}")
     if row.get("problems"):
         measured = f"{measured} ({row['problems']})" if measured else row["problems"]
-    timing = [figure("fit_seconds", "{:.2f}"), figure("peak_mb", "{:.0f}")] if is_timed else []
-    return [measured, figure("paper", "{:.2f}"), *timing]
+    return [measured, *(figure(name, form) for name, (_, form) in extras.items())]
 
 
 def show_problems(runs: pd.DataFrame) -> None:

@@ -37,7 +37,8 @@ def run_job(config: dict[str, Any], chosen: dict[str, str | None], sweep_folder:
     experiments = load_experiments(_experiment_spec(config))
     with display.Bars() as bars:
         planner = Planner(request, bars.show_reading)
-        entries = [entry for experiment in experiments for entry in planner.plan(experiment)]
+        with display.showing_logs():
+            entries = [entry for experiment in experiments for entry in planner.plan(experiment)]
         for reason in planner.missing.values():
             display.note(reason)
         workers = config["workers"] or joblib.cpu_count()

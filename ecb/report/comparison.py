@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ecb.report.contest import Contest, Entrant
-from ecb.report.results import TUNINGS, Results, labels_title, method_title, select
+from ecb.report.results import TUNINGS, Results, method_title, select
+from ecb.report.summary import labels_title
 from ecb.report.table import Cell, Table, markdown, write_tables
 
 SAME_SPLIT = ["protocol", "scaling", "data_fingerprint", "split_fingerprint", "tuning"]

@@ -20,11 +20,11 @@ from ecb.report.results import (
     REFERENCES,
     Result,
     Results,
-    labels_title,
     method_title,
     select,
     set_title,
 )
+from ecb.report.summary import labels_title
 
 X_TITLES = {"n_unlabeled": "Unlabelled rows", "subset_size": "Subset size s (rows)"}
 BANDS = "Lines are means and bands one standard deviation over the splits, each with 100 labels."

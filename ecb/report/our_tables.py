@@ -14,12 +14,12 @@ from ecb.report.results import (
     REFERENCES,
     Result,
     Results,
-    labels_title,
     method_title,
     paper_sets,
     select,
     set_title,
 )
+from ecb.report.summary import labels_title
 from ecb.report.table import OURS, Cell, Table
 
 PAIRED = (
@@ -147,11 +147,8 @@ def confirmation(runs: pd.DataFrame) -> list[Table]:
     entrants = [replace(entrant(results, *method), quotes={}) for method in results.distinct("method")]
     control = next((each for each in entrants if each.title == OURS), None)
     contest = Contest(results.distinct("dataset"), entrants, control)
-    return [
-        contest.full_table("Error on the confirmation sets, which the paper does not use").transposed(
-            "Method"
-        )
-    ]
+    title = "Error on the confirmation sets, with 100 random labels and at most 20,000 unlabelled rows"
+    return [contest.full_table(title).transposed("Method")]
 
 
 def ecb_plus(runs: pd.DataFrame) -> list[Table]:

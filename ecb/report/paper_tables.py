@@ -14,12 +14,12 @@ from ecb.report.results import (
     REFERENCES,
     TUNINGS,
     Results,
-    labels_title,
     paper_sets,
     quoted,
     select,
     set_title,
 )
+from ecb.report.summary import labels_title
 from ecb.report.table import Cell, Table
 
 SHARES = {"a": 0.05, "b": 0.1, "c": 0.2}

@@ -208,12 +208,6 @@ def method_title(algo: str, variant: str = "", tuning: str = "none") -> str:
     return f"{special.get(algo) or title('algo', algo)} {variant}".strip()
 
 
-def labels_title(labels: float) -> str:
-    return (
-        "all labels" if labels == 1 else f"{100 * labels:g}% labels" if labels < 1 else f"{labels:g} labels"
-    )
-
-
 @cache
 def paper_sets(protocol: str) -> tuple[str, ...]:
     paper = published()

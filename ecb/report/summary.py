@@ -44,6 +44,12 @@ def overall(summary: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def labels_title(labels: float) -> str:
+    return (
+        "all labels" if labels == 1 else f"{100 * labels:g}% labels" if labels < 1 else f"{labels:g} labels"
+    )
+
+
 def _problems(statuses: pd.Series) -> str:
     found = [status for status in statuses if status != "ok"]
     counts = {status: found.count(status) for status in found}

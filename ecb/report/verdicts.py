@@ -8,8 +8,9 @@ import pandas as pd
 from ecb.report.contest import entrant
 from ecb.report.our_tables import paper_settings, pool_default
 from ecb.report.paper_tables import PAPER_FIVE, SHARES, inductive_contests, selection_contest
-from ecb.report.results import EXACT, Results, labels_title, method_title, paper_sets, select, set_title
+from ecb.report.results import EXACT, Results, method_title, paper_sets, select, set_title
 from ecb.report.stats import LEVEL, Difference, paired
+from ecb.report.summary import labels_title
 
 HOLDS, FAILS, UNTESTED = "holds", "does not hold", "could not be tested"
 MIN_SETS = MIN_SPLITS = 5  # a test on fewer would fail a claim for want of power alone

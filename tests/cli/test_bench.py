@@ -123,6 +123,14 @@ def test_an_edited_file_is_never_served_from_the_store(bench):
     assert len(errors[1]) == 6 and errors[0] != errors[1]
 
 
+def test_columns_left_out_of_a_file_are_named_once(bench):
+    write_table("my.csv")
+    pd.read_csv("my.csv").assign(site="north").to_csv("my.csv", index=False)
+    arguments = [*SMALL, "algo=logistic", "dataset=file", "dataset.path=my.csv", "dataset.target=kind"]
+    _, table, messages = bench(*arguments)
+    assert messages.count("ignored 'site': one value") == 1 and "paper" not in table
+
+
 def test_own_yaml_files_join_and_a_supervised_method_sees_only_labels(bench):
     Path("mine").mkdir()
     write_table("mine/table.csv")
