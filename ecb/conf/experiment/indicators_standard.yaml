@@ -1,7 +1,4 @@
 # Covtype with scaling=standard.
 name: indicators_standard
-extends: large_errors
-datasets: [covtype]
-algos: [ecb, logistic, forest]
+extends: indicators_numeric
 scaling: standard
-splits: 10
