@@ -21,7 +21,9 @@ def run(
     """The table of runs. `progress` gets the cells done, the cells to run and the share of work done."""
     planned = {entry.key: entry for entry in entries if entry.cell is not None}
     outcomes: dict[str, dict[str, Any]] = {"": {"status": "no data"}}
-    outcomes |= {key: record["outcome"] for key in planned if (record := store.get(key))}
+    for key, entry in planned.items():
+        if (record := store.get(key)) and _is_final(record["status"], entry):
+            outcomes[key] = record["outcome"]
     cells = {key: entry.cell for key, entry in planned.items() if key not in outcomes and entry.cell}
     n_done, work_done, work = 0, 0, sum(map(expected_fits, cells.values()))
     progress(0, len(cells), 0.0)
@@ -32,3 +34,9 @@ def run(
             n_done, work_done = n_done + 1, work_done + expected_fits(cells[key])
         progress(n_done, len(cells), work_done / work)
     return build_runs(entry.row | outcomes[entry.key] for entry in entries)
+
+
+def _is_final(status: str, entry: Entry) -> bool:
+    """A failure may be the machine's, so it is tried again. Declining a stated limit is not."""
+    has_limit = entry.cell is not None and entry.cell.budget.memory_gb is not None
+    return status == "ok" or (status == "declined" and has_limit)

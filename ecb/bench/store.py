@@ -13,12 +13,11 @@ class Store:
     folder: Path
 
     def get(self, key: str) -> dict[str, Any] | None:
-        """The record of a successful cell. A failure is kept for reading, but always tried again."""
+        """The cell's record, unless it is absent or damaged."""
         try:
-            record = json.loads(self._path(key).read_bytes())
+            return json.loads(self._path(key).read_bytes())
         except (FileNotFoundError, ValueError):
             return None
-        return record if record.get("status") == "ok" else None
 
     def put(self, key: str, record: dict[str, Any]) -> None:
         with atomic(self._path(key)) as draft:

@@ -103,8 +103,12 @@ def test_a_method_that_writes_to_its_input_harms_no_other_cell(plan, store):
     ],
 )
 def test_limits_stop_a_cell(plan, store, algo, limits, status):
-    row = run(plan(algo, "large_scale", splits=1, **limits), store).iloc[0]
+    entries = plan(algo, "large_scale", splits=1, **limits)
+    row = run(entries, store).iloc[0]
     assert row["status"] == status
+    to_run = []
+    run(entries, store, progress=lambda done, total, share: to_run.append(total))
+    assert to_run[0] == (status in ("timeout", "memory"))
     assert status != "declined" or "GB" in row["message"]
     assert status != "ok" or min(row["peak_mb"], row["cpu_seconds"], row["predict_seconds"]) > 0
 
