@@ -4,4 +4,3 @@ extends: large_errors
 datasets: [shuttle, covtype, secstr]
 algos: [ecb, {source: ecb, pool_size: null}, {source: ecb, unlabeled_weight: 0}]
 renders: [pool]
-splits: 5
