@@ -26,7 +26,6 @@ PAIRED = (
     "Errors are in percent, ± their standard deviation. A difference is in points over the same draws, "
     "± the half-width of its 95% interval; * marks one whose interval leaves out zero."
 )
-COSTS = "Fitting includes labelling every training row. Memory is the mean peak on top of the data."
 
 
 class Setting(NamedTuple):
@@ -49,10 +48,6 @@ def _difference(result: Result, base: Result) -> Cell:
     return Cell("*" * abs(difference.outcome), difference.mean, difference.margin, form="+.2f")
 
 
-def _costs(result: Result) -> list[Cell]:
-    return [Cell(value=result.mean("fit_seconds")), Cell(value=result.mean("peak_mb"), form=",.0f")]
-
-
 def pool(runs: pd.DataFrame) -> list[Table]:
     everything, rows = select(runs, "pool"), []
     for dataset in everything.distinct("dataset"):
@@ -61,13 +56,13 @@ def pool(runs: pd.DataFrame) -> list[Table]:
         for result in results:
             change = Cell() if result is base else _difference(result, base)
             names = [set_title(dataset), method_title(*result.method)]
-            rows.append([*map(Cell, names), result.cell(), change, *_costs(result)])
-    header = ["Data set", "Method", "Error", "Difference from the default", "Fit (s)", "Memory (MB)"]
+            rows.append([*map(Cell, names), result.cell(), change, Cell(value=result.mean("fit_seconds"))])
+    header = ["Data set", "Method", "Error", "Difference from the default", "Fit (s)"]
     notes = [
         f"{everything.conditions()}.",
         "pool_size=None boosts on all rows; unlabeled_weight=0 drops them from the ensemble's loss.",
         PAIRED,
-        COSTS,
+        "Fitting is on one thread, and includes labelling every training row.",
     ]
     return [Table("ECB's bounded pool against all unlabelled rows, and against none", header, rows, notes)]
 
@@ -103,13 +98,13 @@ def large_scale(runs: pd.DataFrame) -> list[Table]:
                 Cell(result.problem or "timing only") if dataset.startswith("synthetic_") else result.cell()
             )
             method, size = Cell(method_title(*result.method)), Cell(value=result.n_unlabeled, form=",.0f")
-            rows.append(
-                [name, method, error, size, *_costs(result), Cell(value=result.mean("predict_seconds"))]
-            )
+            fit, predict = (Cell(value=result.mean(f"{step}_seconds")) for step in ("fit", "predict"))
+            memory = Cell(value=result.mean("peak_mb"), form=",.0f")
+            rows.append([name, method, error, size, fit, memory, predict])
     header = ["Data set", "Method", "Error", "Unlabelled rows", "Fit (s)", "Memory (MB)", "Predict (s)"]
     notes = [
         f"Mean error (%) ± standard deviation on held-out rows, over {everything.count_splits()}.",
-        COSTS,
+        "Fitting includes labelling every training row. Memory is the mean peak on top of the data.",
     ]
     return [Table("Error, time and memory on the large sets", header, rows, notes)]
 
