@@ -10,17 +10,18 @@ from typing import TypeAlias
 from joblib import Parallel, delayed, parallel_config
 
 from ecb.bench.cell import Cell, Outcome, run_cell
+from ecb.bench.store import Key
 from ecb.bench.supervisor import supervise
 from ecb.bench.tuning import Tried
 from ecb.errors import InputError
 
-Batch: TypeAlias = list[tuple[str, Cell]]
-Finished: TypeAlias = list[tuple[str, Outcome]]
+Batch: TypeAlias = list[tuple[Key, Cell]]
+Finished: TypeAlias = list[tuple[Key, Outcome]]
 
 BATCH_FITS = 16  # a killed run loses a batch on each worker
 
 
-def execute(cells: dict[str, Cell], workers: int, scheduler: str | None) -> Iterator[Finished]:
+def execute(cells: dict[Key, Cell], workers: int, scheduler: str | None) -> Iterator[Finished]:
     """Outcomes by key, as they come."""
     if scheduler is not None:
         yield from _on_cluster(_batches(cells), scheduler)
@@ -53,7 +54,7 @@ def _trials_id(cell: Cell) -> tuple[object, ...]:
     return cell.data_fingerprint, cell.split, cell.method.target, cell.method.folder
 
 
-def _batches(cells: dict[str, Cell]) -> list[Batch]:
+def _batches(cells: dict[Key, Cell]) -> list[Batch]:
     """Cells that train on the same rows follow each other, so that a worker can share their work."""
     groups: dict[object, dict[str, dict[object, Batch]]] = defaultdict(lambda: defaultdict(dict))
     for key, cell in cells.items():

@@ -18,6 +18,7 @@ from ecb.bench.methods import Method, load_method
 from ecb.bench.protocols import Split, count_splits, count_unlabeled
 from ecb.bench.provenance import library_versions, source_fingerprint
 from ecb.bench.specs import is_file, read_spec
+from ecb.bench.store import Key
 from ecb.datasets import Dataset, Progress, open_dataset
 from ecb.errors import MissingDataError
 
@@ -39,7 +40,7 @@ class Entry(NamedTuple):
     """One future row of `runs.csv`. There is no cell where there is no data."""
 
     row: dict[str, Any]
-    key: str = ""
+    key: Key = Key("", "")
     cell: Cell | None = None
 
 
@@ -49,6 +50,7 @@ class Planner:
     progress: Progress | None = None
     missing: dict[str, str] = field(default_factory=dict)  # why each absent set is absent
     _opened: dict[str, Dataset | None] = field(default_factory=dict)
+    _sources: dict[tuple[str, ...], str] = field(default_factory=dict)
 
     def plan(self, experiment: Experiment) -> list[Entry]:
         if not experiment.algos and not experiment.datasets:
@@ -78,11 +80,20 @@ class Planner:
                 self._opened[key], self.missing[spec["name"]] = None, str(error)
         return self._opened[key]
 
+    def _source(self, method: Method, data: Dataset) -> str:
+        modules = tuple(method.locate(target).__module__ for target in method.targets())
+        modules += ("ecb.datasets.table",) * isinstance(data.X, pd.DataFrame)
+        if modules not in self._sources:
+            self._sources[modules] = source_fingerprint(modules)
+        return self._sources[modules]
+
     def _entries(self, experiment: Experiment, spec: dict[str, Any], method: Method) -> Iterator[Entry]:
         data, request = self._open(spec), self.request
         threads = joblib.cpu_count() if experiment.timed else 1
         budget = Budget(experiment.time_limit, experiment.memory_limit, threads, experiment.timed)
         common = _describe(experiment, spec, data, method) | {"seed": request.seed}
+        if data is not None:
+            common |= {"source": self._source(method, data), "versions": library_versions()}
         tunings = [request.tuning] if request.tuning else experiment.tunings
         for tuning, labels, n_unlabeled in product(tunings, experiment.labels, experiment.n_unlabeled):
             row = common | {"tuning": tuning, "labels": labels, "amount": n_unlabeled}
@@ -112,9 +123,7 @@ class Planner:
                     experiment.curve,
                     budget,
                 )
-                yield Entry(
-                    row | {"split": index}, hashlib.sha256(f"{stem}{split}".encode()).hexdigest()[:32], cell
-                )
+                yield Entry(row | {"split": index}, Key(stem, repr(split)), cell)
 
 
 def _narrow(listed: list[Any], chosen: dict[str, Any] | None) -> list[dict[str, Any]]:
@@ -151,19 +160,17 @@ def _describe(
     }
     if data is None:
         return row
-    modules = [method.locate(target).__module__ for target in method.targets()]
     return row | {
         "n_rows": len(data.y),
         "n_features": data.X.shape[1],
         "n_classes": int(data.y.max()) + 1,
         "data_fingerprint": data.fingerprint,
-        "source": source_fingerprint(modules + ["ecb.datasets.table"] * isinstance(data.X, pd.DataFrame)),
-        "versions": library_versions(),
     }
 
 
 def _stem(row: dict[str, Any], method: Method, tuning: str, folds: int, curve: bool, budget: Budget) -> str:
-    """All that decides a cell's record, but for its split."""
+    """A hash of all that decides a cell's record, but for its split."""
     search = {"none": (), "oracle": (method.candidates,), "cv": (method.candidates, folds)}[tuning]
     identity = [row[name] for name in ("data_fingerprint", "source", "versions", "settings")]
-    return repr([*identity, method.target, method.semi_supervised, tuning, search, curve, budget])
+    text = repr([*identity, method.target, method.semi_supervised, tuning, search, curve, budget])
+    return hashlib.sha256(text.encode()).hexdigest()[:32]

@@ -1,27 +1,46 @@
-"""A private cache of finished cells: one JSON record each, keyed by everything that decides it."""
+"""A private cache of finished cells, keyed by everything that decides them.
+
+The splits of one method on one set share a file, one JSON line each, because a file a cell is slow to read
+back. A line counts whole or not at all, and the last one for a split wins.
+"""
 
 import json
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from ecb.files import atomic
+from ecb.bench.cell import Outcome
+
+
+class Key(NamedTuple):
+    stem: str  # a hash of all but the split
+    split: str
 
 
 @dataclass(frozen=True)
 class Store:
     folder: Path
 
-    def get(self, key: str) -> dict[str, Any] | None:
-        """The cell's record, unless it is absent or damaged."""
-        try:
-            return json.loads(self._path(key).read_bytes())
-        except (FileNotFoundError, ValueError):
-            return None
+    def get(self, keys: Iterable[Key]) -> dict[Key, Outcome]:
+        """The records of those keys that have an undamaged one."""
+        wanted = set(keys)
+        stems = {key.stem for key in wanted}
+        return {key: record for stem in stems for key, record in self._read(stem) if key in wanted}
 
-    def put(self, key: str, record: dict[str, Any]) -> None:
-        with atomic(self._path(key)) as draft:
-            draft.write_text(json.dumps(record), encoding="utf-8")
+    def put(self, key: Key, record: Outcome) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with self._path(key.stem).open("ab", buffering=0) as stream:
+            # The line break comes first, so that it ends whatever a killed run left.
+            stream.write(b"\n" + json.dumps([key.split, record]).encode())
 
-    def _path(self, key: str) -> Path:
-        return self.folder / key[:2] / f"{key}.json"
+    def _read(self, stem: str) -> Iterator[tuple[Key, Outcome]]:
+        with suppress(FileNotFoundError):
+            for line in self._path(stem).read_bytes().splitlines():
+                with suppress(ValueError, TypeError):
+                    split, record = json.loads(line)
+                    yield Key(stem, split), record
+
+    def _path(self, stem: str) -> Path:
+        return self.folder / f"{stem}.jsonl"

@@ -40,8 +40,10 @@ def test_only_unfinished_or_damaged_cells_run_again(plan, store, tmp_path):
     (fits := tmp_path / "fits").mkdir()
     entries = plan(awkward("nothing", fits), splits=5)
     run(entries[:3], store)
-    next(store.folder.glob("*/*.json")).write_text("{")
-    assert (run(entries, store)["status"] == "ok").all()
+    (path,) = store.folder.iterdir()
+    path.write_bytes(path.read_bytes()[:-9])
+    for _ in range(2):
+        assert (run(entries, store)["status"] == "ok").all()
     assert len(list(fits.iterdir())) == 3 + 3
 
 
@@ -85,7 +87,9 @@ def test_a_failure_is_recorded_and_spares_the_other_cells(plan, store, act, work
     runs = run(entries, store, workers)
     assert runs["status"].tolist() == ["failed", "failed", "ok", "ok"]
     assert cause in runs["message"][0]
-    assert store.get(entries[0].key) is None
+    to_run = []
+    run(entries, store, workers, progress=lambda done, total, share: to_run.append(total))
+    assert to_run[0] == 2
 
 
 def test_a_method_that_writes_to_its_input_harms_no_other_cell(plan, store):
@@ -152,7 +156,7 @@ def test_cells_that_share_fits_give_their_own_results(plan, tmp_path, experiment
     store = Store(tmp_path)
     run(entries, store)
     for entry in entries:
-        trials = store.get(entry.key)["outcome"]["trials"], run_cell(entry.cell)["trials"]
+        trials = store.get([entry.key])[entry.key]["trials"], run_cell(entry.cell)["trials"]
         shared, alone = ([(trial["settings"], trial["error"]) for trial in each] for each in trials)
         assert shared == alone
 

@@ -161,7 +161,7 @@ def test_a_killed_run_resumes(tmp_path):
         time.sleep(0.01)
     process.send_signal(signal.SIGKILL)
     process.wait()
-    n_stored, n_fits = len(list(tmp_path.rglob("[!.]*.json"))), len(list(fits.iterdir()))
+    n_stored, n_fits = next(tmp_path.rglob("*.jsonl")).read_text().count("\n"), len(list(fits.iterdir()))
     subprocess.run(command, check=True, **options)
     assert 0 < n_stored < 30 == len(runs(tmp_path / "results/local"))
     assert len(list(fits.iterdir())) - n_fits == 30 - n_stored
