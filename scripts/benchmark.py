@@ -26,7 +26,7 @@ from threadpoolctl import threadpool_limits
 import ecb
 from ecb.bench.supervisor import anonymous_bytes
 from ecb.core.basis import Frame, GaussianBasis
-from ecb.core.threads import map_rows
+from ecb.core.threads import map_rows, map_tasks
 from tests.transcription import fit_and_label
 
 
@@ -161,7 +161,7 @@ def kernel_rates() -> str:
     X = generate(Case(500_000, 18))[0]
     frame, weights = Frame.fit(X), np.ones((512, 2), np.float32)
     basis = GaussianBasis.around(frame.lift(X[:512]), np.ones(512))
-    tile, out = np.linspace(-5, 0, 2**16, dtype=np.float32), np.empty(2**16, np.float32)
+    tile = np.linspace(-5, 0, 2**16, dtype=np.float32)
 
     def rate(work: Callable[[], object], threads: int) -> float:
         times = []
@@ -175,11 +175,18 @@ def kernel_rates() -> str:
     def kernel() -> object:
         return map_rows(lambda rows: basis.combine(frame.lift(X[rows]), weights), len(X))
 
-    alone = rate(lambda: [np.exp(tile, out=out) for _ in range(len(X) * 512 // len(tile))], 1)
-    one, two = rate(kernel, 1), rate(kernel, 2)
+    def exponentials(n_tiles: int) -> None:
+        out = np.empty_like(tile)
+        for _ in range(n_tiles):
+            np.exp(tile, out=out)
+
+    def alone() -> object:
+        return map_tasks(exponentials, [len(X) * 256 // len(tile)] * 2)
+
+    (exp_one, exp_two), (one, two) = ([rate(work, n) for n in (1, 2)] for work in (alone, kernel))
     return (
-        f"exp alone: {alone:.0f} M/s. Kernel pass: {one:.0f} M/s ({one / alone:.0%} of it); "
-        f"on two threads {two:.0f} M/s ({two / one:.2f}×)."
+        f"exp alone: {exp_one:.0f} M/s, and {exp_two / exp_one:.2f}× on two threads. "
+        f"Kernel pass: {one:.0f} M/s ({one / exp_one:.0%} of it), and {two / one:.2f}× on two threads."
     )
 
 

@@ -55,7 +55,8 @@ def build_runs(records: Iterable[dict[str, Any]]) -> pd.DataFrame:
 
 
 def write_runs(runs: pd.DataFrame, path: Path) -> None:
-    table = runs.round(dict.fromkeys(MEASURES[1:], 6))
+    # Errors keep more digits, so that means that tie still do when read back.
+    table = runs.round({name: 12 if name.endswith("error") else 6 for name in MEASURES[1:]})
     table["labels"] = table["labels"].map("{:.10g}".format)
     for name in USERS_TEXTS:
         table[name] = table[name].map({text: _escape(text) for text in table[name].unique()})

@@ -101,7 +101,7 @@ class Contest:
         for name, cells in zip(names, zip(*columns, strict=True), strict=True):
             values = [cell.value for cell in cells[: len(self.entrants)] if np.isfinite(cell.value)]
             best = min(values) if len(values) > 1 else np.nan
-            rivals = [cell._replace(bold=cell.value == best) for cell in cells[: len(self.entrants)]]
+            rivals = [cell._replace(bold=cell.value < best + 1e-9) for cell in cells[: len(self.entrants)]]
             rows.append([Cell(name), *rivals, *cells[len(self.entrants) :]])
         splits = Results(result for each in self.entrants for result in each.results).count_splits()
         notes = [f"Mean error (%){' ± standard deviation' * spread} over {splits}; the lowest is in bold."]

@@ -1,9 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from ecb.bench.runs import COLUMNS, read_runs, write_runs
 from ecb.report.published import published
 from ecb.report.stats import paired, paper_outcome, rank, tally
 
@@ -22,6 +24,14 @@ def test_ranking_gives_the_worked_example():
     assert ranking.statistic == pytest.approx(9.28, abs=5e-3)
     assert stats.f.isf(ranking.p_value, 3, 39) == pytest.approx(3.69, abs=5e-3)
     assert ranking.critical_difference == pytest.approx(2.394 * np.sqrt(4 * 5 / (6 * 14)), abs=5e-4)
+
+
+def test_equal_means_tie_after_the_records_are_read_back(tmp_path):
+    mistakes = np.array([1, 1, 1, 0, 0, 3])
+    runs = pd.DataFrame({"error": 100 * mistakes / 69}).reindex(columns=COLUMNS)
+    write_runs(runs.assign(experiment="", dataset="", algo="", variant="", message=""), tmp_path / "runs.csv")
+    means = read_runs(tmp_path / "runs.csv")["error"].to_numpy().reshape(2, 3).mean(axis=1)
+    assert rank(np.array([means, means])).ranks.tolist() == [1.5, 1.5]
 
 
 @given(st.integers(0, 1000), st.integers(2, 20), st.integers(3, 8))
