@@ -36,8 +36,9 @@ SECTIONS = [
     Section(
         "The gap to the paper",
         "ECB as printed searches only the parameters of the paper's Table I. ECB with options also "
-        "searches our additions to the method; untuned, the two are the same. An oracle sees the test "
-        "rows, so it is no fair result.",
+        "searches our additions to the method; untuned, the two are the same. Those further grid points were "
+        "picked on four splits of the Chapelle sets, so they are development results there. An oracle sees "
+        "the test rows, so it is no fair result.",
         ["gap"],
         is_open=True,
     ),

@@ -49,7 +49,7 @@ def degenerate_problems():
 
 
 @each
-@pytest.mark.parametrize("problem", degenerate_problems(), ids=lambda problem: problem[0])
+@pytest.mark.parametrize("problem", list(degenerate_problems()), ids=lambda problem: problem[0])
 @pytest.mark.filterwarnings("error")
 def test_probabilities_are_finite_and_sum_to_one(estimator, problem):
     _, X, y = problem
