@@ -14,6 +14,9 @@ from ecb.core.arrays import Array
 _MISSING = r"^(\?+|-+|–|—|\.+|n/?a|n\.a\.?|nan|nat|null|none|nil|missing|unknown|#[a-z/0]+[!?]?)$"
 _GROUPED = r"[1-9]\d{{0,2}}([{group} '’]\d{{3}})+"
 _NUMBER = rf"^[-+]?((({_GROUPED}|\d+)([{{mark}}]\d*)?|[{{mark}}]\d+)(e[-+]?\d+)?|inf|infinity)$"
+_SIGNS = "$€£¥% "
+_AMOUNT = rf"[{_SIGNS}]*([\d.,].*?)[{_SIGNS}]*"
+_NEGATIVE = rf"^(?:\({_AMOUNT}\)|{_AMOUNT}-|-{_AMOUNT})$"
 OTHER_MARK = {".": ",", ",": "."}
 
 ISO = "ISO8601"
@@ -75,10 +78,11 @@ def plain_numbers(cells: pa.Array) -> Array | None:
 def numbers(text: pa.Array, mark: str) -> Array:
     """Tidied cells as numbers with that decimal mark, NaN where they are none.
 
-    Thousands may be grouped, and a currency or percent sign is dropped.
+    Thousands may be grouped, and a currency or percent sign is dropped. `(5)` and `5-` are negative.
     """
-    text = pc.utf8_trim(text, "$€£¥% ")
-    text = pc.replace_substring(pc.replace_substring(text, "−", "-"), "∞", "inf")
+    text = pc.replace_substring(pc.replace_substring(pc.utf8_trim(text, _SIGNS), "−", "-"), "∞", "inf")
+    if matches(text, rf"[-)]$|^-[{_SIGNS}]").any():
+        text = pc.replace_substring_regex(text, _NEGATIVE, r"-\1\2\3")
     text = pc.if_else(matches(text, _NUMBER.format(mark=mark, group=OTHER_MARK[mark])), text, None)
     text = pc.replace_substring(pc.replace_substring_regex(text, f"[{OTHER_MARK[mark]} '’]", ""), mark, ".")
     return text.cast(pa.float64()).to_numpy(zero_copy_only=False)

@@ -3,6 +3,7 @@ import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from numpy.testing import assert_equal
 
 from ecb.datasets.table import cells
 from ecb.datasets.table.columns import NumberColumn
@@ -27,6 +28,13 @@ def column(tmp_path):
 def test_formatted_numbers_are_read_back(values, marks):
     text = [f"{value:,.4f}".translate(str.maketrans(".,", marks)) for value in values]
     assert cells.numbers(pa.array(text), marks[0]).tolist() == [float(f"{value:.4f}") for value in values]
+
+
+@pytest.mark.parametrize("form", ["({})", "{}-", "(${})", "$ ({})", "-€{}", "{}- €", "({}%)", "−{}"])
+def test_negatives_as_accountants_write_them(column, form):
+    values, notes = column([form.format("1,234.5"), form.format(".25"), "-1e-3", "7.5", "-", "2.5"])
+    assert_equal(values.to_numpy(), [-1234.5, -0.25, -0.001, 7.5, np.nan, 2.5])
+    assert notes == []
 
 
 @given(st.lists(st.text("0123456789.,+-e $%'", max_size=7), min_size=1))
