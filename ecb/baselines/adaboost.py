@@ -80,4 +80,4 @@ class AssembleClassifier(SammeBooster):
         return weights / weights.sum()
 
     def _fit_weights(self, trainer: Trainer, weights: Array) -> Array:
-        return trainer.resample(weights, (trainer.codes >= 0).sum())
+        return trainer.resample(weights, int((trainer.codes >= 0).sum()))

@@ -40,12 +40,15 @@ def execute(cells: dict[Key, Cell], workers: int, scheduler: str | None) -> Iter
 
 def run_batch(batch: Batch) -> Finished:
     finished = []
-    for _, alike in groupby(batch, lambda item: _trials_id(item[1])):
-        tried: Tried = {}
-        finished += [
-            (key, supervise(cell) if cell.budget.is_supervised else run_cell(cell, tried))
-            for key, cell in alike
-        ]
+    with warnings.catch_warnings():
+        # The grid of `logistic` sets C, whose successor needs scikit-learn 1.10 and so Python 3.12.
+        warnings.filterwarnings("ignore", "'C' was deprecated", FutureWarning)
+        for _, alike in groupby(batch, lambda item: _trials_id(item[1])):
+            tried: Tried = {}
+            finished += [
+                (key, supervise(cell) if cell.budget.is_supervised else run_cell(cell, tried))
+                for key, cell in alike
+            ]
     return finished
 
 

@@ -150,7 +150,7 @@ def _draw_means(axes: Axes, settings: list[Results], algos: list[str]) -> None:
     bars: list[tuple[float, float, dict[str, Any]]] = []
     for algo in algos:
         found = [results.one(algo=algo, dataset=name) for results, sets in cases for name in sets]
-        mean, spread = np.mean([(each.error, each.spread) for each in found], axis=0)
+        mean, spread = np.mean([(each.error, each.spread) for each in found], axis=0).tolist()
         bars.append((mean, spread, {"color": plot.color(algo)}))
     paper = float(np.mean([entrant(results, "ecb").quoted_mean(sets) for results, sets in cases]))
     bars.append((paper, np.nan, {"color": "white", "edgecolor": plot.color("ecb"), "hatch": "////"}))

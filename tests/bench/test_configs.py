@@ -22,7 +22,9 @@ def test_hydra_reads_each_file_as_we_do(group):
 def test_a_methods_grid_starts_with_its_defaults(name):
     method = load_method(name)
     assert method.name == name and is_classifier(method.build())
-    assert str(method.build(**method.candidates[0])) == str(method.build())
+    defaults = method.build().get_params()
+    first = {key: value for key, value in method.candidates[0].items() if defaults[key] != "deprecated"}
+    assert str(method.build(**first)) == str(method.build())
 
 
 @pytest.mark.parametrize(("name", "size"), [("ecb", 200), ("cboost", 200), ("mcssb", 72), ("regboost", 24)])

@@ -47,7 +47,7 @@ def stack(experts: list[Expert], targets: Array, folds: Array) -> tuple[Array, A
         rows = telling & (folds == fold)
         scores = np.vstack([held_out[:, rows].reshape(len(experts), -1), targets[rows].ravel()])
         products.append(scores @ scores.T)
-    total, nested = np.sum(products, axis=0), np.empty(targets.shape)
+    total, nested = np.array(products).sum(axis=0), np.empty(targets.shape)
     for fold, product in enumerate(products):
         nested[folds == fold] = np.tensordot(_weigh(total - product, priors), held_out[:, folds == fold], 1)
     return _weigh(total, priors), nested

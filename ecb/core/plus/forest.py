@@ -24,7 +24,7 @@ class Forest:
     trees: list[Any]
 
     def combine(self, rows: Rows, coefficients: Array) -> Array:
-        total = sum(tree.value[:, 0].take(tree.apply(rows.columns), axis=0) for tree in self.trees)
+        total: Any = sum(tree.value[:, 0].take(tree.apply(rows.columns), axis=0) for tree in self.trees)
         return total @ (coefficients / len(self.trees))
 
 

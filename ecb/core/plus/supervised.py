@@ -114,7 +114,7 @@ def fit_kernel(
     gaussians = GaussianBasis.around(lifted[chosen], np.full(len(chosen), width))
     variance = 1 - np.exp(-(width**-2))  # of the kernel's varying part, to which the penalty is relative
     values = gaussians.values(lifted).astype(float) + INTERCEPT * variance
-    system, ridge = values[chosen], penalty * variance
+    system, ridge = values[chosen], float(penalty * variance)
     if len(chosen) < len(targets):
         system, targets, ridge = values.T @ values + ridge * system, values.T @ targets, 1e-4
     coefficients = np.linalg.solve(system + ridge * np.eye(len(chosen)), targets)
