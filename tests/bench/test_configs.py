@@ -22,8 +22,9 @@ def test_hydra_reads_each_file_as_we_do(group):
 def test_a_methods_grid_starts_with_its_defaults(name):
     method = load_method(name)
     assert method.name == name and is_classifier(method.build())
-    defaults = method.build().get_params()
-    first = {key: value for key, value in method.candidates[0].items() if defaults[key] != "deprecated"}
+    first = dict(method.candidates[0])
+    if method.build().get_params().get("C") == "deprecated":  # scikit-learn 1.10 keeps the default in alpha
+        first["alpha"] = 1 / first.pop("C")
     assert str(method.build(**first)) == str(method.build())
 
 
