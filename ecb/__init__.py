@@ -5,13 +5,13 @@ from typing import Any
 
 # Imported on first use, so that the commands start without scikit-learn.
 _HOMES = {
-    "CBoostClassifier": "ecb.estimators.boosters",
-    "ClusterRegClassifier": "ecb.estimators.clusterreg",
-    "ClusterRegMLPClassifier": "ecb.estimators.clusterreg_mlp",
-    "ECBClassifier": "ecb.estimators.boosters",
-    "ECBPlusClassifier": "ecb.estimators.ecb_plus",
-    "LabeledKFold": "ecb.estimators.model_selection",
-    "labeled_scorer": "ecb.estimators.model_selection",
+    "CBoostClassifier": "ecb.boosting.boosters",
+    "ClusterRegClassifier": "ecb.boosting.clusterreg",
+    "ClusterRegMLPClassifier": "ecb.boosting.clusterreg_mlp",
+    "ECBClassifier": "ecb.boosting.boosters",
+    "ECBPlusClassifier": "ecb.plus.estimator",
+    "LabeledKFold": "ecb.methods.model_selection",
+    "labeled_scorer": "ecb.methods.model_selection",
 }
 __all__ = list(_HOMES)
 

@@ -11,10 +11,10 @@ from ecb.bench.cell import Cell
 from ecb.bench.experiments import load_experiments
 from ecb.bench.plan import Planner, Request
 from ecb.bench.protocols import PROTOCOLS
-from ecb.bench.specs import read_spec
-from ecb.core.sharing import sharing
+from ecb.core.workspace import sharing
 from ecb.datasets import open_dataset
 from ecb.datasets.preprocessing import prepare
+from ecb.methods.specs import read_spec
 
 EXPERIMENTS = ("transductive", "inductive", "confirmation")
 BINS = 10

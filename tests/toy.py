@@ -3,8 +3,8 @@
 import numpy as np
 from sklearn.datasets import make_blobs
 
-from ecb.core.loss import ClusterLoss
-from ecb.core.structure import find_clusters, find_neighborhood
+from ecb.boosting.loss import ClusterLoss
+from ecb.boosting.structure import find_clusters, find_neighborhood
 
 
 def hide(truth, per_class, seed=0):

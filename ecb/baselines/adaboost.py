@@ -11,7 +11,7 @@ from scipy.special import softmax
 from ecb.baselines.boosting import Member, SVMBooster, Trainer
 from ecb.baselines.geometry import TINY, nearest_labels
 from ecb.core.arrays import Array
-from ecb.estimators.rules import Rule, positive
+from ecb.core.rules import Rule, positive
 
 
 class SammeBooster(SVMBooster):

@@ -8,9 +8,9 @@ import numpy as np
 
 from ecb.baselines.geometry import TINY, Points, place, points_of, search_index
 from ecb.core.arrays import Array, Matrix, one_hot, row_sum, softmax
+from ecb.core.estimator import SemiSupervisedClassifier
 from ecb.core.labels import UNLABELED
 from ecb.core.threads import map_rows
-from ecb.estimators.base import SemiSupervisedClassifier
 
 VOTERS = 5
 QUERY_ROWS = 2048  # bounds the kernel block that a prediction holds

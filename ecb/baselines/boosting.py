@@ -13,8 +13,8 @@ from ecb.baselines.base import QUERY_ROWS, InductiveBaseline
 from ecb.baselines.geometry import Points, gaussian, kernel, points_of
 from ecb.baselines.machines import SVM_COST, SVM_WIDTH, Machine
 from ecb.core.arrays import Array, Matrix, softmax
+from ecb.core.rules import Rule, count, positive
 from ecb.core.threads import map_rows
-from ecb.estimators.rules import Rule, count, positive
 
 FALLBACK_STEP = 1e-9  # decides only until a round is accepted
 

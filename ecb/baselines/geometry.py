@@ -9,7 +9,7 @@ from sklearn.utils.extmath import row_norms
 
 from ecb.core.arrays import Array, Matrix, dense
 from ecb.core.basis import MIN_EXPONENT, Frame
-from ecb.core.sharing import shared
+from ecb.core.workspace import shared
 
 TINY = 1e-12
 

@@ -5,7 +5,7 @@ from scipy import linalg, sparse
 
 from ecb.baselines.geometry import TINY, Points, nearest
 from ecb.core.arrays import Array, Matrix, dense
-from ecb.core.sharing import shared
+from ecb.core.workspace import shared
 
 
 def edges(weights: Array, neighbors: Array) -> Matrix:

@@ -13,8 +13,8 @@ from ecb.baselines.geometry import Points, gaussian, kernel, place, squared_dist
 from ecb.baselines.graphs import knn_graph, normalized_laplacian
 from ecb.baselines.machines import SVM_COST, SVM_WIDTH, Machine
 from ecb.core.arrays import Array, Matrix, draw_seed
-from ecb.core.sharing import shared
-from ecb.estimators.rules import Rule, count, number, positive
+from ecb.core.rules import Rule, count, number, positive
+from ecb.core.workspace import shared
 
 
 @shared

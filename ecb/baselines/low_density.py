@@ -15,8 +15,8 @@ from ecb.baselines.geometry import TINY, Points, kernel, nearest, pairwise
 from ecb.baselines.graphs import edges
 from ecb.core.arrays import Array, Matrix
 from ecb.core.basis import MIN_EXPONENT
-from ecb.core.sharing import shared
-from ecb.estimators.rules import Rule, count, number, positive
+from ecb.core.rules import Rule, count, number, positive
+from ecb.core.workspace import shared
 
 ANNEALING = np.geomspace(0.01, 1, 5)  # the unlabelled rows' cost in each stage, relative to the last
 STAGE_STEPS = 10

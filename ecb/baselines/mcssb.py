@@ -9,8 +9,8 @@ import numpy as np
 from ecb.baselines.boosting import Member, SVMBooster, Trainer
 from ecb.baselines.geometry import TINY, Points, gaussian, pairwise
 from ecb.core.arrays import Array, row_sum, softmax
-from ecb.core.sharing import shared
-from ecb.estimators.rules import Rule, positive
+from ecb.core.rules import Rule, positive
+from ecb.core.workspace import shared
 
 TILE_ROWS = 96
 

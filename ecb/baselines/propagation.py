@@ -10,8 +10,8 @@ from ecb.baselines.base import TransductiveBaseline
 from ecb.baselines.geometry import TINY, Points, kernel, nearest, neighborhood_radius
 from ecb.baselines.graphs import edges, green_function, knn_graph
 from ecb.core.arrays import Array, Matrix, softmax
-from ecb.core.sharing import shared
-from ecb.estimators.rules import Rule, count, one_of, positive
+from ecb.core.rules import Rule, count, one_of, positive
+from ecb.core.workspace import shared
 
 HARMONIC_RIDGE = 1e-8  # makes the Laplacian invertible, so that one inverse serves every set of labels
 MIN_WEIGHT = 1e-10  # keeps outliers attached

@@ -20,8 +20,8 @@ from ecb.baselines.geometry import (
 from ecb.baselines.graphs import edges
 from ecb.baselines.machines import Machine
 from ecb.core.arrays import Array, Matrix
-from ecb.core.sharing import shared
-from ecb.estimators.rules import Rule, count, positive
+from ecb.core.rules import Rule, count, positive
+from ecb.core.workspace import shared
 
 FIRST_SAMPLE_RATE = 0.1
 MAX_MARGIN = 300.0  # keeps the exponential cost finite

@@ -12,8 +12,8 @@ from ecb.baselines.base import TransductiveBaseline, class_scores
 from ecb.baselines.geometry import TINY, squared_distances
 from ecb.baselines.graphs import edges, eigenmap, knn_graph
 from ecb.core.arrays import Array, Matrix, row_sum
-from ecb.core.sharing import shared
-from ecb.estimators.rules import Rule, count, positive
+from ecb.core.rules import Rule, count, positive
+from ecb.core.workspace import shared
 
 SHARED_COMPONENTS = 50  # one decomposition serves every smaller number
 

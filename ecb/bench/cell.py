@@ -13,15 +13,15 @@ from typing import Any, TypeAlias
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
-from ecb.bench.methods import Method
 from ecb.bench.protocols import PROTOCOLS, Rows, Split
-from ecb.bench.tuning import Problem, Trial, Tried, choose_by_cv, try_candidates
 from ecb.core.arrays import Array
-from ecb.core.sharing import sharing
 from ecb.core.threads import limit_threads
+from ecb.core.workspace import sharing
 from ecb.datasets import Dataset, fingerprint, open_dataset
 from ecb.datasets.preprocessing import prepare
 from ecb.errors import InputError
+from ecb.methods.method import Method
+from ecb.methods.tuning import Problem, Trial, Tried, choose_by_cv, try_candidates
 
 Outcome: TypeAlias = dict[str, Any]
 _kept = threading.local()  # a worker's current data set and training rows, and the work shared on them

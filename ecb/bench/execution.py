@@ -12,8 +12,8 @@ from joblib import Parallel, delayed, parallel_config
 from ecb.bench.cell import Cell, Outcome, run_cell
 from ecb.bench.store import Key
 from ecb.bench.supervisor import supervise
-from ecb.bench.tuning import Tried
 from ecb.errors import InputError
+from ecb.methods.tuning import Tried
 
 Batch: TypeAlias = list[tuple[Key, Cell]]
 Finished: TypeAlias = list[tuple[Key, Outcome]]

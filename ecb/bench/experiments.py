@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from ecb.bench.protocols import PROTOCOLS
-from ecb.bench.specs import read_spec
+from ecb.core.rules import FLAG, check_values, count, one_of, positive
 from ecb.datasets.preprocessing import SCALINGS
 from ecb.errors import InputError, unknown
-from ecb.estimators.rules import FLAG, check_values, count, one_of, positive
+from ecb.methods.specs import read_spec
 
 RULES = {
     "protocol": one_of(*PROTOCOLS),

@@ -14,13 +14,13 @@ from sklearn.model_selection import ParameterGrid
 
 from ecb.bench.cell import Budget, Cell
 from ecb.bench.experiments import Experiment
-from ecb.bench.methods import Method, load_method
 from ecb.bench.protocols import Split, count_splits, count_unlabeled
 from ecb.bench.provenance import library_versions, source_fingerprint
-from ecb.bench.specs import is_file, read_spec
 from ecb.bench.store import Key
 from ecb.datasets import Dataset, Progress, open_dataset
 from ecb.errors import MissingDataError
+from ecb.methods.method import Method, load_method
+from ecb.methods.specs import is_file, read_spec
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class Planner:
 
     def _source(self, method: Method, data: Dataset) -> str:
         modules = tuple(method.locate(target).__module__ for target in method.targets())
-        modules += ("ecb.datasets.table",) * isinstance(data.X, pd.DataFrame)
+        modules += ("ecb.datasets.own_table", "ecb.tables.encoding") * isinstance(data.X, pd.DataFrame)
         if modules not in self._sources:
             self._sources[modules] = source_fingerprint(modules)
         return self._sources[modules]

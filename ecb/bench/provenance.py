@@ -15,11 +15,11 @@ VERSIONED = ("numpy", "scipy", "sklearn", "pandas")
 # What turns a cell into a number, besides the method itself.
 HARNESS = (
     "ecb.bench.cell",
-    "ecb.bench.methods",
+    "ecb.methods.method",
     "ecb.bench.protocols",
-    "ecb.bench.tuning",
+    "ecb.methods.tuning",
     "ecb.datasets.preprocessing",
-    "ecb.estimators.model_selection",
+    "ecb.methods.model_selection",
 )
 
 

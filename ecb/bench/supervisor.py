@@ -42,7 +42,7 @@ def _context() -> Any:
     if "forkserver" not in multiprocessing.get_all_start_methods():
         return multiprocessing.get_context("spawn")
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([__name__, "ecb.estimators.boosters", "ecb.baselines"])
+    context.set_forkserver_preload([__name__, "ecb.boosting.boosters", "ecb.baselines"])
     return context
 
 

@@ -4,8 +4,8 @@ import textwrap
 
 from hydra.core.override_parser.types import Quote, QuotedString
 
-from ecb.bench.specs import choices
 from ecb.errors import InputError, unknown
+from ecb.methods.specs import choices
 
 GROUPS = ("experiment", "dataset", "algo", "tuning", "grid")
 OPEN_GROUPS = ("experiment", "dataset", "algo")  # a user's own file may stand for a choice

@@ -8,15 +8,15 @@ import joblib
 import pandas as pd
 
 from ecb.bench.experiments import Experiment, load_experiments
-from ecb.bench.methods import method_names
 from ecb.bench.plan import Planner, Request
 from ecb.bench.runner import run
 from ecb.bench.runs import read_runs, update_runs, write_runs
-from ecb.bench.specs import choices, read_spec
 from ecb.bench.store import Store
 from ecb.cli import display
+from ecb.core.rules import Rule, check_values, count, one_of
 from ecb.errors import InputError, unknown
-from ecb.estimators.rules import Rule, check_values, count, one_of
+from ecb.methods.method import method_names
+from ecb.methods.specs import choices, read_spec
 from ecb.report.published import REFERENCE
 
 RULES = {

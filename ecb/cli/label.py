@@ -64,9 +64,9 @@ def _label(args: argparse.Namespace) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
-    from ecb.datasets.table.options import Options
-    from ecb.datasets.table.writing import split_name
     from ecb.labeling.job import Job, run
+    from ecb.tables.options import Options
+    from ecb.tables.writing import split_name
 
     values: dict[str, Any] = {
         name: tuple(value) if isinstance(value, list) else value for name, value in vars(args).items()

@@ -1,1 +1,1 @@
-"""The numerical parts of the methods. Arrays in, arrays out."""
+"""What all methods share: arrays, labels, kernels, threads, the workspace and the estimator base."""

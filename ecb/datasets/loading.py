@@ -50,7 +50,7 @@ def open_dataset(
     wrong key or a damaged file.
     """
     if spec.get("format") == "table":
-        from ecb.datasets.table import open_table_dataset
+        from ecb.datasets.own_table import open_table_dataset
 
         return open_table_dataset(spec)
     checked = parse_spec(spec)

@@ -15,7 +15,7 @@ BLOCK_ROWS = 16_384
 def prepare(X: Any, train: np.ndarray, test: np.ndarray, scaling: str) -> tuple[Any, Any]:
     """Finite training and test matrices. Sparse rows stay raw; a user's table goes through its encoder."""
     if isinstance(X, pd.DataFrame):
-        from ecb.datasets.table import make_encoder
+        from ecb.tables.encoding import make_encoder
 
         encoder = make_encoder().fit(X.iloc[train])
         rows = encoder.transform(X.iloc[np.r_[train, test]])

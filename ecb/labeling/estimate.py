@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import binomtest
 
-from ecb.bench import tuning
-from ecb.bench.methods import Method, load_method
 from ecb.core.arrays import Array
-from ecb.estimators.model_selection import LabeledKFold
 from ecb.labeling.model import Model, fitting
+from ecb.methods import tuning
+from ecb.methods.method import Method, load_method
+from ecb.methods.model_selection import LabeledKFold
 
 LEVEL = 0.9
 N_FOLDS = 5

@@ -6,11 +6,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from ecb.bench.methods import load_method
-from ecb.datasets.table.options import Options
-from ecb.datasets.table.source import Progress
-from ecb.datasets.table.survey import survey
-from ecb.datasets.table.writing import check_output_name, split_name
 from ecb.errors import InputError
 from ecb.files import atomic
 from ecb.labeling.estimate import estimate_error
@@ -18,6 +13,11 @@ from ecb.labeling.model import fit_model
 from ecb.labeling.predict import open_further, write_predictions
 from ecb.labeling.suggest import Suggestions
 from ecb.labeling.summary import Line, describe_model, describe_table, listed
+from ecb.methods.method import load_method
+from ecb.tables.options import Options
+from ecb.tables.source import Progress
+from ecb.tables.survey import survey
+from ecb.tables.writing import check_output_name, split_name
 
 MAX_SUGGESTIONS = 1_000
 PLOT_ENDINGS = (".png", ".pdf", ".svg")

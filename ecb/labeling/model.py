@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ecb.bench import tuning
-from ecb.bench.methods import Method
 from ecb.core.arrays import Array, one_hot, sample, softmax
-from ecb.datasets.table.columns import CategoryColumn, read_frame
-from ecb.datasets.table.encoding import MAX_LEVELS, make_encoder
-from ecb.datasets.table.formats import reading
-from ecb.datasets.table.survey import MAX_LABELED_CELLS, SAMPLE_CELLS, Survey
 from ecb.errors import InputError
+from ecb.methods import tuning
+from ecb.methods.method import Method
+from ecb.tables.columns import CategoryColumn, read_frame
+from ecb.tables.encoding import MAX_LEVELS, make_encoder
+from ecb.tables.formats import reading
+from ecb.tables.survey import MAX_LABELED_CELLS, SAMPLE_CELLS, Survey
 
 MAX_FEATURES = 10_000
 QUADRATIC_BYTES = 1e9

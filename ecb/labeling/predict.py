@@ -9,14 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ecb.core.arrays import Array
-from ecb.datasets.table.columns import Strays, read_frame
-from ecb.datasets.table.formats import open_table, reading
-from ecb.datasets.table.header import match, require
-from ecb.datasets.table.source import Progress, Rows, Table
-from ecb.datasets.table.survey import Survey
-from ecb.datasets.table.target import given_labels
-from ecb.datasets.table.writing import free_names, writer
 from ecb.labeling.model import Model
+from ecb.tables.columns import Strays, read_frame
+from ecb.tables.formats import open_table, reading
+from ecb.tables.header import match, require
+from ecb.tables.source import Progress, Rows, Table
+from ecb.tables.survey import Survey
+from ecb.tables.target import given_labels
+from ecb.tables.writing import free_names, writer
 
 ADDED = ("predicted", "confidence")
 Watcher = Callable[[Rows, Array, Array], None]

@@ -6,12 +6,12 @@ import numpy as np
 import pyarrow as pa
 
 from ecb.core.arrays import Array
-from ecb.datasets.table.columns import read_frame
-from ecb.datasets.table.source import Rows
-from ecb.datasets.table.survey import Lowest, Survey
-from ecb.datasets.table.writing import free_names, writer
 from ecb.labeling.model import Model
 from ecb.labeling.predict import ADDED, added_columns
+from ecb.tables.columns import read_frame
+from ecb.tables.source import Rows
+from ecb.tables.survey import Lowest, Survey
+from ecb.tables.writing import free_names, writer
 
 CANDIDATES_PER_ROW = 5
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
-from ecb.datasets.table import cells
-from ecb.datasets.table.columns import CategoryColumn, Column, DateColumn
-from ecb.datasets.table.header import quote
-from ecb.datasets.table.survey import Survey
-from ecb.datasets.table.writing import defused
 from ecb.labeling.estimate import LEVEL, Estimate
 from ecb.labeling.model import Model
+from ecb.tables import cells
+from ecb.tables.columns import CategoryColumn, Column, DateColumn
+from ecb.tables.header import quote
+from ecb.tables.survey import Survey
+from ecb.tables.writing import defused
 
 Line = tuple[str, str]
 MAX_LISTED = 20

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ecb.bench.specs import choices, read_spec
+from ecb.methods.specs import choices, read_spec
 
 REFERENCE = Path(__file__).parents[1] / "reference"
 PROTOCOLS = {"III": "transductive", "IV": "transductive", "VIII": "large_scale"}

@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 
 from ecb.baselines import AdaBoostSVMClassifier, AssembleClassifier, MCSSBClassifier, RegBoostClassifier
 from ecb.baselines.mcssb import objective_terms
-from ecb.core.sharing import sharing
+from ecb.core.workspace import sharing
 
 
 @pytest.mark.parametrize(

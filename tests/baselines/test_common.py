@@ -11,7 +11,7 @@ from sklearn.model_selection import ParameterGrid
 from sklearn.utils.estimator_checks import check_estimator
 
 from ecb import baselines
-from ecb.core.sharing import sharing
+from ecb.core.workspace import sharing
 from ecb.errors import InputError
 
 QUICK = {"n_estimators": 2, "n_runs": 1, "n_steps": 10, "max_iter": 10}

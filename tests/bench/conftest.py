@@ -2,7 +2,7 @@ import pytest
 
 from ecb.bench.experiments import load_experiments
 from ecb.bench.plan import Planner, Request
-from ecb.bench.specs import read_spec
+from ecb.methods.specs import read_spec
 
 
 @pytest.fixture

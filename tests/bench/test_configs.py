@@ -5,9 +5,9 @@ from hydra import compose, initialize_config_module
 from sklearn.base import is_classifier
 
 from ecb.bench.experiments import load_experiments
-from ecb.bench.methods import load_method
 from ecb.bench.plan import Planner, Request
-from ecb.bench.specs import choices, read_spec
+from ecb.methods.method import load_method
+from ecb.methods.specs import choices, read_spec
 from ecb.report.published import published
 
 

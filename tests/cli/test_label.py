@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from ecb.cli.label import main
-from ecb.datasets.table import delimited, survey
-from tests.datasets.table.samples import as_csv, edited, load, plants, save
+from ecb.tables import delimited, survey
+from tests.tables.samples import as_csv, edited, load, plants, save
 
 ROWS = plants()
 TRUTH = ["oak", "ash", "elm"] * 20

@@ -4,10 +4,10 @@ from sklearn.datasets import make_classification
 from sklearn.model_selection import cross_val_predict
 
 from ecb import LabeledKFold
-from ecb.bench.methods import load_method
 from ecb.labeling.estimate import Estimate, differ, estimate_error
 from ecb.labeling.model import Model
 from ecb.labeling.summary import describe_model
+from ecb.methods.method import load_method
 
 
 def model(name, X, codes):

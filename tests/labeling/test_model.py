@@ -1,9 +1,9 @@
 import pytest
 
-from ecb.bench.methods import load_method
 from ecb.errors import InputError
 from ecb.labeling import model
-from tests.datasets.table.samples import plants, read, save
+from ecb.methods.method import load_method
+from tests.tables.samples import plants, read, save
 
 
 @pytest.fixture

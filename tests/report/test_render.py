@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from ecb.bench.experiments import load_experiments
-from ecb.bench.specs import choices, read_spec
 from ecb.errors import InputError
+from ecb.methods.specs import choices, read_spec
 from ecb.report.figures import FIGURES
 from ecb.report.page import SECTIONS
 from ecb.report.render import TABLES, render

@@ -1,0 +1,69 @@
+"""A user's fully labelled table as a data set of the benchmark."""
+
+import logging
+import re
+from collections.abc import Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ecb.datasets.dataset import Dataset, fingerprint
+from ecb.errors import InputError, unknown
+from ecb.tables.columns import Strays, read_frame
+from ecb.tables.formats import reading
+from ecb.tables.header import quote
+from ecb.tables.options import Options
+from ecb.tables.survey import survey
+from ecb.tables.writing import split_name
+
+_OPTIONS = {option.name: option.default for option in fields(Options) if option.name != "unlabeled"}
+_KEYS = ("format", "name", "path", *_OPTIONS)
+_log = logging.getLogger(__name__)
+
+
+def open_table_dataset(spec: Mapping[str, Any]) -> Dataset:
+    """Read the table that `spec`, with the keys of `conf/dataset/file.yaml`, describes.
+
+    `X` is a data frame of floats and categoricals for `make_encoder`. Columns left out are logged.
+    """
+    options, path = _options(spec), Path(str(spec["path"])).expanduser()
+    try:
+        return _open(path, options, str(spec.get("name") or split_name(path)[0]))
+    except InputError as error:  # the reader's messages name options as ecb-label spells them
+        raise InputError(re.sub(rf" --({'|'.join(_OPTIONS)})( |$)", r" dataset.\1=", str(error))) from None
+
+
+def _open(path: Path, options: Options, title: str) -> Dataset:
+    found = survey(path, options, bounded=False)
+    with reading(path):
+        if blank := found.n_rows - np.count_nonzero(found.codes >= 0):
+            raise InputError(
+                f"column {quote(found.options.target)} is blank in {blank:,} of {found.n_rows:,} rows, such "
+                f"as data row {found.sample.numbers[found.codes.argmin()]:,}; the benchmark needs every "
+                "label, and ecb-label fills in missing ones"
+            )
+        X = read_frame(found.schema.columns, found.sample, strays := Strays())
+        notes = [*found.schema.notes, *strays.notes(found.n_rows)]
+    for note in [*(f"ignored {quote(name)}: {why}" for name, why in found.schema.ignored.items()), *notes]:
+        _log.info("%s: %s", path.name, note)
+    values = [X[name].cat.codes if X[name].dtype == "category" else X[name] for name in X]
+    content = fingerprint(np.array(X.columns, dtype=object), *values, found.codes)
+    return Dataset(title, X, found.codes, content)
+
+
+def _options(spec: Mapping[str, Any]) -> Options:
+    for key in spec:
+        if key not in _KEYS:
+            raise unknown("key", f"dataset.{key}", _KEYS)
+    for key, meaning in (("path", "the file"), ("target", "the column of labels")):
+        if spec.get(key) is None:
+            raise InputError(f"dataset.{key} is not set; name {meaning} with dataset.{key}=...")
+    # YAML reads a column called 2024 as a number.
+    values: dict[str, Any] = {}
+    for key, default in _OPTIONS.items():
+        if (value := spec.get(key)) is not None:
+            listed = [value] if isinstance(value, str | int | float) else value
+            values[key] = tuple(map(str, listed)) if default == () else str(value)
+    return Options(**values)

@@ -1,0 +1,120 @@
+"""The cluster assumption: views through Gaussian mixtures."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from sklearn.cluster import kmeans_plusplus
+
+from ecb.core.arrays import Array, draw_seed
+from ecb.core.threads import map_tasks
+from ecb.plus.experts import View
+from ecb.plus.space import Rows
+
+SHAPED_DIMENSIONS = 16  # components that clusters with their own covariance see
+# For each number of clusters a class, the priors of the round mixture and of the shaped one.
+PRIORS = {1: (0.8, 0.3), 2: (0.8, 0.3), 4: (0.2, 0.2)}
+MAX_CLUSTERS = 128
+RESTARTS = 4
+STEPS = 20
+
+
+class Components:
+    """The principal components as a basis."""
+
+    def combine(self, rows: Rows, coefficients: Array) -> Array:
+        return rows.components @ coefficients.astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Mixtures:
+    """The posteriors of several mixtures. Each has one row a cluster, of coefficients on `monomials`."""
+
+    parameters: list[Array]
+
+    def combine(self, rows: Rows, coefficients: Array) -> Array:
+        terms = monomials(rows.leading)
+        total = np.zeros((len(rows.components), coefficients.shape[1]), np.float32)
+        start = 0
+        for parameters in self.parameters:
+            block = coefficients[start : start + len(parameters)].astype(np.float32)
+            if block.any():
+                total += expectation(parameters, terms)[0].T @ block
+            start += len(parameters)
+        return total
+
+
+def cluster_views(pool: Rows, variances: Array, n_classes: int, rng: np.random.Generator) -> list[View]:
+    """Whitened components, which suit classes that are clusters of one shape, and then the mixtures."""
+    whitening = np.diag((variances + 0.02 * variances.mean()) ** -0.5)
+    views = [View.centered(Components(), whitening, pool, penalty=0.5, prior=2.0)]
+    terms, most = monomials(pool.leading), min(MAX_CLUSTERS, len(pool.leading))
+    sizes = {min(factor * n_classes, most): priors for factor, priors in PRIORS.items()}
+    pairs = map_tasks(partial(fit_mixtures, pool.leading, terms), sizes, rng.spawn(len(sizes)))
+    fitted = [parameters for pair in pairs for parameters in pair]
+    mixtures, ends = Mixtures(fitted), np.cumsum([len(parameters) for parameters in fitted])
+    selections = np.hsplit(np.eye(ends[-1]), ends[:-1])
+    for selection, prior in zip(selections, np.ravel(list(sizes.values())), strict=True):
+        views.append(View.centered(mixtures, selection, pool, penalty=0.3, prior=prior))
+    return views
+
+
+def monomials(components: Array) -> Array:
+    """1, each x_i, then each x_i x_j with i <= j, as one column a row: a log density is linear in these."""
+    x = np.ascontiguousarray(components.T)
+    width = min(len(x), SHAPED_DIMENSIONS)
+    terms = np.empty((1 + len(x) + width * (width + 1) // 2, x.shape[1]), np.float32)
+    terms[0], terms[1 : 1 + len(x)], start = 1, x, 1 + len(x)
+    for i in range(width):
+        np.multiply(x[i], x[i:width], out=terms[start : start + width - i])
+        start += width - i
+    return terms
+
+
+def expectation(parameters: Array, terms: Array) -> tuple[Array, float]:
+    """Posteriors, one column a row, and the mean log likelihood up to terms that all clusters share."""
+    values = parameters @ terms[: parameters.shape[1]]
+    peak = values.max(axis=0)
+    values -= peak
+    np.exp(values.clip(-40, out=values), out=values)
+    total = values.sum(axis=0)
+    values /= total
+    return values, float(np.mean(peak + np.log(total)))
+
+
+def fit_mixtures(points: Array, terms: Array, size: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    """A mixture of equal round clusters and one of shaped clusters, each the best of a few starts."""
+    width, energy = points.shape[1], float(np.mean(points**2)) + 1e-12
+    rounds, shapes = [], []
+    for _ in range(RESTARTS):
+        means, variance = kmeans_plusplus(points, size, random_state=draw_seed(rng))[0], 1e-3 * energy
+        for _ in range(STEPS):
+            parameters = np.column_stack([-0.5 * np.sum(means**2, axis=1), means]) / variance
+            posteriors, likelihood = expectation(parameters, terms)
+            score = likelihood - width / 2 * (energy / variance + np.log(variance))
+            sums = posteriors @ terms[: 1 + width].T
+            means = sums[:, 1:] / sums[:, :1]
+            variance = max(energy - float(np.sum(means * sums[:, 1:])) / points.size, 1e-3 * energy)
+        rounds.append((score, parameters))
+        for _ in range(STEPS):
+            parameters = _shaped_parameters((posteriors @ terms.T).astype(float), width, 0.01 * energy)
+            posteriors, likelihood = expectation(parameters, terms)
+        shapes.append((likelihood, parameters))
+    return max(rounds, key=lambda fit: fit[0])[1], max(shapes, key=lambda fit: fit[0])[1]
+
+
+def _shaped_parameters(sums: Array, width: int, floor: float) -> Array:
+    """The M step for full covariances, from each cluster's sums of monomials."""
+    shaped = min(width, SHAPED_DIMENSIONS)
+    i, j = np.nonzero(np.tri(shaped).T)
+    moments = sums / sums[:, :1]
+    means = moments[:, 1 : 1 + shaped]
+    covariances = np.empty((len(sums), shaped, shaped))
+    covariances[:, i, j] = covariances[:, j, i] = moments[:, 1 + width :] - means[:, i] * means[:, j]
+    covariances += floor * np.eye(shaped)
+    precisions = np.linalg.inv(covariances)
+    linear = np.einsum("kij,kj->ki", precisions, means)
+    constant = np.log(sums[:, 0]) - (np.linalg.slogdet(covariances)[1] + np.sum(linear * means, axis=1)) / 2
+    quadratic = precisions[:, i, j] * np.where(i == j, -0.5, -1)
+    unused = np.zeros((len(sums), width - shaped))
+    return np.column_stack([constant, linear, unused, quadratic]).astype(np.float32)

@@ -1,0 +1,129 @@
+"""The manifold assumption: views through the smoothest functions on neighbour graphs."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy import linalg, sparse
+from sklearn.neighbors import NearestNeighbors
+
+from ecb.core.arrays import Array, Matrix, sample
+from ecb.core.basis import GaussianBasis
+from ecb.core.threads import map_rows, map_tasks
+from ecb.plus.experts import View
+from ecb.plus.space import Rows, lift
+
+N_LANDMARKS = 1500
+N_EIGENVECTORS = 64
+
+
+@dataclass(frozen=True)
+class Graph:
+    neighbors: int
+    sharpness: float  # the farthest neighbour weighs about exp(-sharpness)
+    one_way: float  # the share of its weight that an edge keeps if only one of its ends chose it
+    penalty: float
+    prior: float
+
+
+GRAPHS = (Graph(5, 3.0, 0.05, 0.01, 1.0), Graph(10, 3.0, 1.0, 0.1, 2.0), Graph(50, 1.0, 1.0, 0.3, 2.0))
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    """Gaussian functions around pool rows. They carry a graph's eigenvectors to any row."""
+
+    softness: float
+    gaussians: GaussianBasis
+
+    def combine(self, rows: Rows, coefficients: Array) -> Array:
+        return self.gaussians.combine(_lift(rows, self.softness), coefficients)
+
+
+def manifold_views(pool: Rows, variances: Array, n_classes: int, rng: np.random.Generator) -> list[View]:
+    """One view for each graph: its eigenvectors, as fitted by one shared set of landmarks."""
+    leading = variances[: pool.leading.shape[1]]
+    softness = float(leading @ leading / leading.sum())  # larger in few dimensions, where length matters
+    lifted = _lift(pool, softness)
+    most = max(1, min(GRAPHS[-1].neighbors, len(lifted) // 6))
+    distances, neighbors = _nearest(lifted[:, :-2], most)
+    adjacencies = [_adjacency(distances, neighbors, graph) for graph in GRAPHS]
+    embeddings = np.hstack(map_tasks(partial(_embed, n_classes), adjacencies, rng.spawn(len(GRAPHS))))
+    chosen = sample(np.arange(len(lifted)), N_LANDMARKS, rng)
+    reach = distances[:, min(most, round(10 * len(lifted) / len(chosen))) - 1]  # to about ten landmarks
+    gaussians = GaussianBasis.around(lifted[chosen], 0.45 * (reach[chosen] + reach.mean()) + 0.01)
+    mappings = _regress(gaussians, lifted, embeddings)
+    landmarks = Landmarks(softness, gaussians)
+    return map_tasks(
+        lambda mapping, graph: View.centered(landmarks, mapping, pool, graph.penalty, graph.prior),
+        np.hsplit(mappings, len(GRAPHS)),
+        GRAPHS,
+    )
+
+
+def smoothest(walk: Matrix, count: int, rng: np.random.Generator) -> Array:
+    """Leading eigenvectors of a symmetric matrix with eigenvalues in [-1, 1], largest first.
+
+    Chebyshev-filtered subspace iteration: unlike Lanczos, it takes a bounded time and finds every copy
+    of the eigenvalue 1, which a graph has once for each of its parts.
+    """
+    n_rows = walk.shape[0]
+    if n_rows <= 4 * count:
+        return np.linalg.eigh(walk.toarray())[1][:, ::-1][:, :count]
+    vectors, cut = rng.standard_normal((n_rows, count + count // 4), np.float32), 0.0
+    for _ in range(4):
+        # Twice the map of [-1, cut] to [-1, 1]; the degree keeps the growth within float32's precision.
+        step = ((4 * walk + 2 * (1 - cut) * sparse.eye_array(n_rows)) / (1 + cut)).astype(np.float32)
+        previous, vectors = vectors, step @ vectors / 2
+        for _ in range(int(min(40, 8 / np.arccosh((3 - cut) / (1 + cut))))):
+            previous, vectors = vectors, step @ vectors - previous
+        span = linalg.qr(vectors, mode="economic", check_finite=False)[0]
+        values, rotation = np.linalg.eigh(span.T @ (walk @ span))
+        vectors, cut = span @ rotation, float(np.clip(values[0], 0, 0.999))
+    return vectors[:, ::-1][:, :count]
+
+
+def _lift(rows: Rows, softness: float) -> Array:
+    """Leading components, drawn towards the unit sphere: near to cosine distance, but one to one."""
+    points = rows.leading
+    lengths = np.sqrt(np.einsum("ij,ij->i", points, points) + softness)
+    return lift(points / lengths[:, None])
+
+
+def _nearest(points: Array, count: int) -> tuple[Array, Array]:
+    """The distances and indices of each point's nearest others. Its very nearest is itself, or a copy."""
+    search = NearestNeighbors(n_neighbors=count + 1, algorithm="brute").fit(points)
+    found = map_rows(lambda rows: np.stack(search.kneighbors(points[rows]), axis=1), len(points), 1024)
+    return found[:, 0, 1:], found[:, 1, 1:].astype(np.int32)
+
+
+def _regress(gaussians: GaussianBasis, lifted: Array, embeddings: Array) -> Array:
+    """Ridge regression of the embeddings on the Gaussian functions."""
+
+    def moments(points: Array, goals: Array) -> Array:
+        values = gaussians.values(points).astype(float)
+        return np.hstack([values.T @ values, values.T @ goals])
+
+    halves = map_tasks(moments, np.array_split(lifted, 2), np.array_split(embeddings, 2))
+    gram, matches = np.hsplit(np.add(*halves), [len(halves[0])])
+    gram[np.diag_indices_from(gram)] += 1e-4 * gram.diagonal().mean()
+    return linalg.cho_solve(linalg.cho_factor(gram), matches)
+
+
+def _adjacency(distances: Array, neighbors: Array, graph: Graph) -> Matrix:
+    squared, ends = distances[:, : graph.neighbors] ** 2, neighbors[:, : graph.neighbors]
+    scale = np.sqrt(squared[:, -1:] * squared[:, -1].mean()) + 1e-12
+    weights = np.exp(-graph.sharpness * squared / scale) + 1e-4
+    starts = np.arange(len(ends) + 1) * ends.shape[1]
+    chosen = sparse.csr_array((weights.ravel(), ends.ravel(), starts), shape=(len(ends), len(ends)))
+    return graph.one_way * (chosen + chosen.T) + 2 * (1 - graph.one_way) * chosen.minimum(chosen.T)
+
+
+def _embed(n_classes: int, adjacency: Matrix, rng: np.random.Generator) -> Array:
+    """Random-walk eigenvectors, each divided by its rank, so that the few smoothest count most."""
+    scaling = adjacency.sum(axis=1)[:, None] ** -0.5
+    walk = (adjacency * scaling * scaling.T).tocsr().astype(np.float32)
+    vectors = smoothest(walk, int(np.clip(2 * n_classes, N_EIGENVECTORS, 4 * N_EIGENVECTORS)), rng) * scaling
+    vectors /= np.sqrt(np.mean(vectors**2, axis=0))
+    vectors = (vectors - vectors.mean(axis=0)) / np.arange(vectors.shape[1]).clip(max(1, n_classes / 6))
+    return vectors.astype(np.float32)

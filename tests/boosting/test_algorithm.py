@@ -1,0 +1,55 @@
+import copy
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.special import softmax
+
+from ecb.boosting import algorithm
+from ecb.boosting.ensemble import Ensemble
+from ecb.boosting.selection import AllRows, Subsets
+from ecb.boosting.timing import Stopwatch
+from tests import transcription as paper
+from tests.toy import blobs, cluster_loss
+
+
+class Recorder:
+    """Notes each learner's rows, and the α and λ that it is about to draw."""
+
+    def __init__(self, selector):
+        self.selector, self.shared, self.draws = selector, selector.shared, []
+
+    def select(self, targets, rng, first):
+        rows, own = self.selector.select(targets, rng, first)
+        ahead = copy.deepcopy(rng)
+        self.draws.append((rows, np.r_[self.shared, own], ahead.uniform(0.2, 0.5), ahead.uniform(1e-4, 1)))
+        return rows, own
+
+
+@pytest.mark.parametrize("n_classes", [2, 4])
+@pytest.mark.parametrize(("method", "kept_values"), [("ecb", 2**26), ("ecb", 600), ("cboost", 2**26)])
+def test_every_round_matches_the_transcription(n_classes, method, kept_values, monkeypatch):
+    """Both get the same random draws. They differ by float32 kernels and the solver's tolerance."""
+    monkeypatch.setattr(algorithm, "KEPT_VALUES", kept_values)
+    X, _, y = blobs(200, n_classes, spread=3)
+    loss, V = cluster_loss(X, y)
+    clusters = loss.clusters
+    selector = Recorder(
+        Subsets(loss, "cluster", 25, 100, 0.05, "margin", 2000) if method == "ecb" else AllRows(25)
+    )
+    rng = np.random.default_rng(0)
+    booster = algorithm.Booster(
+        loss, selector, clusters.widths, 1.0, 0.5, (0.2, 0.5), 50, False, rng, Stopwatch()
+    )
+    rounds = [step for step, _ in zip(booster.learners(), range(11), strict=False)]
+
+    draws = iter(selector.draws)
+    widths = clusters.widths * clusters.frame.scale
+    expected = paper.boost(X, y, clusters.posteriors, V, widths, lambda _: next(draws), rounds=10)
+    ensemble = Ensemble.fold(clusters.rows, clusters.widths, [learner for learner, _ in rounds])
+    stages = ensemble.staged_logits(clusters.rows)
+    for (_, logits), staged, Z in zip(rounds, stages, expected, strict=True):
+        assert_allclose(softmax(logits, axis=1), softmax(Z, axis=1), atol=1e-3)
+        assert_allclose(staged, logits, atol=1e-3)
+    assert_allclose(ensemble.logits(clusters.rows), rounds[-1][1], atol=1e-3)
+    assert np.ptp(softmax(expected[-1], axis=1)) > 0.4

@@ -1,0 +1,141 @@
+import doctest
+import tracemalloc
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
+from sklearn.datasets import make_moons
+from sklearn.svm import SVC
+from threadpoolctl import threadpool_limits
+
+from ecb import CBoostClassifier, ClusterRegClassifier, ECBClassifier
+from ecb.boosting import boosters
+from ecb.errors import InputError
+from tests import transcription as paper
+from tests.toy import blobs, hide
+
+
+@pytest.fixture(scope="module")
+def large():
+    return blobs(40_000, per_class=20, spread=3)
+
+
+def test_the_docstring_example_runs():
+    assert doctest.testmod(boosters) == (0, 5)
+
+
+def test_two_moons_with_three_labels_a_class():
+    ours, svm = [], []
+    for seed in range(10):
+        X, truth = make_moons(1000, noise=0.1, random_state=seed)
+        y = hide(truth, 3, seed)
+        options = {"first_subset": "proportional", "rescale": True, "width_factor": 0.5}
+        ours.append(1 - ECBClassifier(**options, random_state=seed).fit(X, y).score(X, truth))
+        svm.append(1 - SVC().fit(X[y >= 0], y[y >= 0]).score(X, truth))
+    assert np.mean(ours) < 0.03 < 0.1 < np.mean(svm)
+
+
+def test_the_whole_method_labels_like_the_transcription():
+    X, _, y = blobs(500, per_class=15, spread=2)
+    assert np.mean(ECBClassifier(random_state=0).fit(X, y).predict(X) == paper.fit_and_label(X, y)) > 0.95
+
+
+@pytest.mark.parametrize("booster", [ECBClassifier, CBoostClassifier])
+@pytest.mark.parametrize("readout", ["ensemble", "neighbors"])
+def test_a_stage_equals_a_shorter_fit(booster, readout):
+    X, _, y = blobs(spread=3)
+    long, short = (booster(n_estimators=n, readout=readout, random_state=0).fit(X, y) for n in (6, 2))
+    stages = list(long.staged_predict_proba(X))
+    assert (len(stages), long.n_iter_, long.termination_condition_) == (6, 6, "n_estimators")
+    assert_allclose(stages[1], short.predict_proba(X), atol=1e-4)
+    assert_allclose(stages[-1], long.predict_proba(X), atol=1e-4)
+
+
+def test_zero_rounds_leave_the_initial_network():
+    X, _, y = blobs()
+    model = ECBClassifier(n_estimators=0, random_state=0).fit(X, y)
+    assert len(model.ensemble_.learners) == 1
+    assert_array_equal(list(model.staged_predict(X)), [model.predict(X)])
+
+
+def test_early_stopping_spends_given_labels_and_says_why_it_stopped():
+    X, _, y = blobs(per_class=10)
+    model = ECBClassifier(n_estimators=500, early_stopping=True, random_state=0).fit(X, y)
+    assert (model.termination_condition_, model.n_iter_ < 50) == ("validation_error", True)
+    assert {"clustering", "neighbours", "selection", "base learners"} <= model.timings_.keys()
+    with pytest.raises(InputError, match="two labels"):
+        model.fit(X, blobs(per_class=1)[2])
+
+
+def test_compression_keeps_the_predictions_and_the_stages(large):
+    X, _, y = large
+    small, full = (ECBClassifier(compress=flag, random_state=0).fit(X, y) for flag in (True, False))
+    assert len(small.ensemble_.widths) < len(full.ensemble_.widths) / 2
+    assert np.mean(small.transduction_ != full.transduction_) < 0.01
+    assert_allclose(list(small.staged_predict_proba(X[:500]))[-1], small.predict_proba(X[:500]), atol=5e-3)
+
+
+def test_a_pool_of_all_rows_is_the_exact_method():
+    X, _, y = blobs(spread=3)
+    exact, pooled, small = (
+        ECBClassifier(pool_size=size, random_state=0).fit(X, y) for size in (None, 150, 20)
+    )
+    assert_array_equal(exact.predict_proba(X), pooled.predict_proba(X))
+    assert len(small.ensemble_.widths) <= 12 + 20
+
+
+def test_threads_change_no_number(large):
+    X, _, y = large
+    results = []
+    for threads in (1, 2):
+        with threadpool_limits(threads):
+            results.append(
+                ECBClassifier(n_estimators=3, pool_size=10_000, random_state=0).fit(X, y).predict_proba(X)
+            )
+    assert_array_equal(*results)
+
+
+def peak_bytes(work):
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def test_a_memory_map_is_not_copied(tmp_path):
+    X = np.lib.format.open_memmap(tmp_path / "X.npy", "w+", np.float32, (400_000, 100))
+    X[:, 0] = np.linspace(-1, 1, len(X))
+    X = np.load(tmp_path / "X.npy", mmap_mode="r")
+    y = hide((X[:, 0] > 0).astype(int), 10)
+    with threadpool_limits(2):
+        assert peak_bytes(lambda: ECBClassifier(n_estimators=2).fit(X, y)) < X.nbytes / 2
+
+
+def test_unused_sparse_columns_cost_nothing():
+    X, truth, y = blobs()
+    wide = sparse.hstack([sparse.csr_array(X), sparse.csr_array((150, 2**20))], format="csr")
+    model = ECBClassifier(random_state=0)
+    assert peak_bytes(lambda: model.fit(wide, y)) < 50e6
+    assert model.score(wide, truth) > 0.95
+
+
+def test_a_quadratic_method_declines_with_the_size_it_needs():
+    with pytest.raises(MemoryError, match="12,000.0 GB"):
+        ClusterRegClassifier().fit(np.zeros((10**6, 1)), np.arange(10**6) % 2)
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ({"selection": "best"}, "cluster or random or kernel"),
+        ({"sigma": 0}, "sigma must be a number"),
+        ({"n_estimators": 2.5}, "whole number"),
+        ({"clusterer": "ward"}, "lsc, kmeans"),
+        ({"alpha_min": 1}, "alpha_max"),
+    ],
+)
+def test_a_wrong_setting_is_named(setting, message):
+    with pytest.raises(InputError, match=message):
+        ECBClassifier(**setting).fit(*blobs()[::2])
