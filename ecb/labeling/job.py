@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ecb.errors import InputError
 from ecb.files import atomic
+from ecb.labeling.classifier import fit_table
 from ecb.labeling.estimate import estimate_error
-from ecb.labeling.model import fit_model
 from ecb.labeling.predict import open_further, write_predictions
 from ecb.labeling.suggest import Suggestions
 from ecb.labeling.summary import Line, describe_model, describe_table, listed
@@ -61,8 +61,8 @@ def run(job: Job, stage: Callable[[str], Progress] = lambda name: lambda share: 
     tables = [found.table, *(open_further(path, found) for path in job.apply)]
     yield from describe_table(found)
     stage("Fitting")
-    model = fit_model(found, method, job.seed)
-    yield from describe_model(model, estimate_error(model, job.seed))
+    model = fit_table(found, method, job.seed)
+    yield from describe_model(model.model, estimate_error(model.model, job.seed))
     lines, suggestions = [], Suggestions(job.suggest)
     with ExitStack() as stack:
         drafts = {path: stack.enter_context(atomic(path)) for path in job.outputs}
@@ -80,7 +80,9 @@ def run(job: Job, stage: Callable[[str], Progress] = lambda name: lambda share: 
         if job.plot:
             from ecb.labeling.plot import save_plot  # matplotlib is slow to import
 
-            save_plot(drafts[job.plot], model, found.classes, f"{found.options.target} in {job.path.name}")
+            save_plot(
+                drafts[job.plot], model.model, found.classes, f"{found.options.target} in {job.path.name}"
+            )
             lines.append(("Wrote", str(job.plot)))
     yield from lines
 

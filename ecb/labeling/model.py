@@ -1,4 +1,4 @@
-"""Fitting a method to the labelled rows of a table and a bounded sample of the others."""
+"""Any method fitted to encoded rows."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,28 +6,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from ecb.core.arrays import Array, one_hot, sample, softmax
+from ecb.core.arrays import Array, one_hot, softmax
 from ecb.errors import InputError
 from ecb.methods import tuning
 from ecb.methods.method import Method
-from ecb.tables.columns import CategoryColumn, read_frame
-from ecb.tables.encoding import MAX_LEVELS, make_encoder
-from ecb.tables.formats import reading
-from ecb.tables.survey import MAX_LABELED_CELLS, SAMPLE_CELLS, Survey
-
-MAX_FEATURES = 10_000
-QUADRATIC_BYTES = 1e9
-BLOCK_CELLS = 4_000_000
 
 
 @dataclass(frozen=True)
 class Model:
-    """A fitted encoder and estimator, with the encoded rows `X` and the `codes` that they were fitted to."""
+    """A fitted estimator, with the encoded rows `X` and the `codes` that it was fitted to."""
 
     method: Method
-    encoder: Any
     estimator: Any
     X: Array
     codes: Array
@@ -36,13 +26,7 @@ class Model:
     def gives_probabilities(self) -> bool:
         return hasattr(self.estimator, "predict_proba")
 
-    def probabilities(self, frame: pd.DataFrame) -> Array:
-        # Categories widen a chunk up to fifty times, so it is encoded a block at a time.
-        step = max(1, BLOCK_CELLS // self.X.shape[1])
-        blocks = (frame.iloc[start : start + step] for start in range(0, len(frame), step))
-        return np.concatenate([self.scores(self.encoder.transform(block)) for block in blocks])
-
-    def scores(self, X: Array) -> Array:
+    def probabilities(self, X: Array) -> Array:
         """Class probabilities of encoded rows, or the nearest thing that the estimator offers."""
         if self.gives_probabilities:
             # Label spreading gives NaN to a row that no label reaches.
@@ -53,20 +37,11 @@ class Model:
         return one_hot(self.estimator.predict(X), self.codes.max() + 1)
 
 
-def fit_model(found: Survey, method: Method, seed: int) -> Model:
+def fit_model(method: Method, X: Array, codes: Array, seed: int) -> Model:
     estimator = method.build(seed=seed)
-    labeled, unlabeled = np.flatnonzero(found.codes >= 0), np.flatnonzero(found.codes < 0)
-    with reading(found.table.path):
-        room = _room(found, estimator, len(labeled), len(unlabeled))
-        chosen = np.union1d(labeled, sample(unlabeled, room, np.random.default_rng(seed)))
-        frame = read_frame(found.schema.columns, found.sample.take(chosen))
-    # With neither a label nor a value, a row would only add a false cluster at the medians.
-    useful = (found.codes[chosen] >= 0) | frame.notna().any(axis=1).to_numpy()
-    encoder, codes = make_encoder(), found.codes[chosen][useful]
-    X = encoder.fit_transform(frame[useful])
     with fitting(method):
         tuning.fit(method, estimator, X, codes)
-    return Model(method, encoder, estimator, X, codes)
+    return Model(method, estimator, X, codes)
 
 
 @contextmanager
@@ -77,25 +52,3 @@ def fitting(method: Method) -> Iterator[None]:
     except (ValueError, MemoryError) as error:
         cause = " ".join(str(error).split())
         raise InputError(f"{method.name} cannot fit this table ({cause}); try another --algo") from error
-
-
-def _room(found: Survey, estimator: Any, n_labeled: int, n_unlabeled: int) -> int:
-    """How many unlabelled rows to fit on: fewer for a wide table or a quadratic method."""
-    width = sum(
-        min(len(column.levels), MAX_LEVELS) if isinstance(column, CategoryColumn) else 1
-        for column in found.schema.columns
-    )
-    limit = min(MAX_FEATURES, MAX_LABELED_CELLS // n_labeled)
-    if width > limit:
-        raise InputError(
-            f"the columns and their categories make {width:,} features, and the limit with {n_labeled:,} "
-            f"labelled rows is {limit:,}; leave some out with --ignore"
-        )
-    room = min(n_unlabeled, SAMPLE_CELLS // width)
-    while room and hasattr(estimator, "check_size"):
-        try:
-            estimator.check_size(n_labeled + room, QUADRATIC_BYTES)
-            break
-        except MemoryError:
-            room = room * 3 // 4
-    return room

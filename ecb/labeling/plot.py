@@ -25,7 +25,9 @@ def draw(model: Model, classes: list[str], title: str) -> Figure:
     given, rest = (sample(np.flatnonzero(m), MAX_POINTS, rng) for m in (model.codes >= 0, model.codes < 0))
     rows = np.concatenate([rest, given])
     (x, y), shares = _project(model.X[rows])
-    codes = np.where(model.codes[rows] < 0, model.scores(model.X[rows]).argmax(axis=1), model.codes[rows])
+    codes = np.where(
+        model.codes[rows] < 0, model.probabilities(model.X[rows]).argmax(axis=1), model.codes[rows]
+    )
     colors = np.array([*_COLORS, _OTHER])[np.minimum(codes, len(_COLORS))]
     figure = Figure(figsize=(8, 5.5), layout="constrained")
     axes = figure.add_subplot()

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ecb.core.arrays import Array
-from ecb.labeling.model import Model
+from ecb.labeling.classifier import TableModel
 from ecb.tables.columns import Strays, read_frame
 from ecb.tables.formats import open_table, reading
 from ecb.tables.header import match, require
@@ -46,7 +46,12 @@ def added_columns(probabilities: Array, classes: list[str]) -> list[pa.Array]:
 
 
 def write_predictions(
-    table: Table, path: Path, found: Survey, model: Model, progress: Progress, watch: Watcher | None = None
+    table: Table,
+    path: Path,
+    found: Survey,
+    model: TableModel,
+    progress: Progress,
+    watch: Watcher | None = None,
 ) -> Written:
     """Write every row of `table` with its class. A given label is kept, with confidence 1."""
     names = [column.name for column in found.schema.columns]

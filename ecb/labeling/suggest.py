@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from ecb.core.arrays import Array
-from ecb.labeling.model import Model
+from ecb.labeling.classifier import TableModel
 from ecb.labeling.predict import ADDED, added_columns
 from ecb.tables.columns import read_frame
 from ecb.tables.source import Rows
@@ -25,12 +25,12 @@ class Suggestions:
     def watch(self, rows: Rows, probabilities: Array, labeled: Array) -> None:
         self._doubtful.add(rows, np.where(labeled, np.inf, margins(probabilities)))
 
-    def write(self, path: Path, found: Survey, model: Model) -> list[int]:
+    def write(self, path: Path, found: Survey, model: TableModel) -> list[int]:
         """Write the chosen rows, and return their numbers among the data rows."""
         rows, probabilities = self._doubtful.rows(), np.empty((0, len(found.classes)))
         if len(rows):
             X = model.encoder.transform(read_frame(found.schema.columns, rows))
-            probabilities = model.scores(X)
+            probabilities = model.model.probabilities(X)
             chosen = spread(X, 1 - margins(probabilities), self._count)
             rows, probabilities = rows.take(chosen), probabilities[chosen]
         with writer(path, found.table, free_names(found.table, [*ADDED, "row"]), found.schema.mark) as write:

@@ -12,7 +12,7 @@ from ecb.methods.method import load_method
 
 def model(name, X, codes):
     method = load_method(name)
-    return Model(method, None, method.build(seed=0), X, np.asarray(codes))
+    return Model(method, method.build(seed=0), X, np.asarray(codes))
 
 
 def test_cross_validation_agrees_with_scikit_learn():
