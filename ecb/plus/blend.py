@@ -1,10 +1,10 @@
-"""Weighing the experts by their held-out scores, and judging the result on rows it was not weighed on."""
+"""Weighing the experts by their held-out scores."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import optimize, special, stats
+from scipy import optimize
 
 from ecb.core.arrays import Array
 from ecb.plus.experts import Basis, Expert
@@ -14,7 +14,6 @@ PULL = 1.0  # strength of the pull towards the prior weights
 MAX_POWER = 7
 NEGLIGIBLE = 0.02  # an expert with less weight is not worth its time in prediction
 N_FOLDS = 10
-CONFIDENCE = 0.9
 
 
 @dataclass(frozen=True)
@@ -56,28 +55,6 @@ def stack(experts: list[Expert], targets: Array, folds: Array) -> tuple[Array, A
 def alone(codes: Array) -> Array:
     """The only labelled rows of their classes. Held out, they are missed by every expert."""
     return np.bincount(codes)[codes] == 1
-
-
-def estimate_error(scores: Array, codes: Array) -> tuple[float, tuple[float, float]]:
-    """The error of nested scores and its Clopper-Pearson interval."""
-    wrong, unknown, tail = scores.argmax(axis=1) != codes, alone(codes), (1 - CONFIDENCE) / 2
-    fewest, most = np.sum(wrong & ~unknown), np.sum(wrong | unknown)
-    low = stats.beta.ppf(tail, fewest, len(codes) - fewest + 1) if fewest else 0.0
-    high = stats.beta.ppf(1 - tail, most + 1, len(codes) - most) if most < len(codes) else 1.0
-    error = min(most / len(codes), 1 - 1 / scores.shape[1])
-    return float(error), (float(min(low, error)), float(high))
-
-
-def fit_sharpness(scores: Array, codes: Array) -> float:
-    """The factor that turns scores into calibrated logits, under a log-normal prior for few labels."""
-    telling = ~alone(codes)
-    scores, codes, usual = scores[telling], codes[telling], np.log(2 + 2 * np.log(scores.shape[1]))
-
-    def loss(log_factor: float) -> float:
-        logs = special.log_softmax(np.exp(log_factor) * scores, axis=1)
-        return 2 * (log_factor - usual) ** 2 - logs[np.arange(len(codes)), codes].sum()
-
-    return float(np.exp(optimize.minimize_scalar(loss, bounds=(-3, 5), options={"xatol": 1e-2}).x))
 
 
 def _weigh(products: Array, priors: Array) -> Array:

@@ -4,31 +4,21 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
-import sklearn
 
-from ecb.core.arrays import Array, Matrix, draw_seed, one_hot, sample, softmax
+from ecb.core.arrays import Array, Matrix
+from ecb.core.copies import distinct_labeled
 from ecb.core.estimator import SemiSupervisedClassifier
-from ecb.core.rules import Rule, count
-from ecb.core.workspace import shared
+from ecb.core.rules import FLAG, Rule, count
 from ecb.errors import InputError, unknown
-from ecb.plus import blend
-from ecb.plus.clusters import cluster_views
-from ecb.plus.experts import View, deal_folds
-from ecb.plus.manifold import manifold_views
-from ecb.plus.space import Rows, Space
-from ecb.plus.supervised import label_experts
-
-ASSUMPTIONS = ("labels", "clusters", "manifold")
-MAX_LABELS = 30_000
-BLOCK_VALUES = 2**22  # wide rows are scored a few at a time
-PADDING = 64  # BLAS rounds a ragged last tile differently, which would tie a row's result to its batch
+from ecb.plus.assessment import Assessment, Survey
+from ecb.plus.committee import ASSUMPTIONS, Committee, fit_committees
 
 
 class ECBPlusClassifier(SemiSupervisedClassifier):
-    """A blend of small experts, weighed by how well each predicts held-out labels. It needs no tuning.
+    """A stacked ensemble of small experts, weighed by how well each predicts held-out labels.
 
-    This method is not in the paper; docs/ecb-plus.md describes it. Distances matter to it, so
-    standardise columns that are in different units.
+    It is not in the paper, does no boosting and needs no tuning; docs/ecb-plus.md describes it.
+    Distances matter to it, so standardise columns that are in different units.
 
     Parameters
     ----------
@@ -36,6 +26,9 @@ class ECBPlusClassifier(SemiSupervisedClassifier):
         The groups of experts that may be given weight.
     pool_size : int, default 10000
         The most rows on which clusters and graphs are found.
+    balance : bool, default False
+        Minimise the balanced error (the mean over classes), which finds more of a rare class. The
+        probabilities stay calibrated, so `predict` may then differ from the most probable class.
     unlabeled : default -1
         The mark of an unlabelled row in `y`, beside None and NaN.
     random_state : int, Generator, RandomState or None, default None
@@ -45,9 +38,9 @@ class ECBPlusClassifier(SemiSupervisedClassifier):
     assumption_weights_ : dict
         The weight of each of the three assumptions. They sum to 1.
     error_estimate_ : float
-        The expected share of errors on rows like the labelled ones, by nested cross-validation.
+        The expected share of errors on the unlabelled rows; NaN where no honest figure exists.
     error_interval_ : (float, float)
-        A 90% interval for that share.
+        A 90% interval for that share; (0, 1) beside NaN.
     labeled_only_error_ : float
         The same estimate for the "labels" experts alone.
 
@@ -60,18 +53,20 @@ class ECBPlusClassifier(SemiSupervisedClassifier):
     True
     """
 
-    _rules: ClassVar[dict[str, Rule]] = {"pool_size": count(2)}
+    _rules: ClassVar[dict[str, Rule]] = {"pool_size": count(2), "balance": FLAG}
 
     def __init__(
         self,
         assumptions: Sequence[str] = ASSUMPTIONS,
         *,
         pool_size: int = 10_000,
+        balance: bool = False,
         unlabeled: Any = -1,
         random_state: Any = None,
     ) -> None:
         self.assumptions = assumptions
         self.pool_size = pool_size
+        self.balance = balance
         self.unlabeled = unlabeled
         self.random_state = random_state
 
@@ -85,56 +80,25 @@ class ECBPlusClassifier(SemiSupervisedClassifier):
                 raise unknown("assumption", name, ASSUMPTIONS)
 
     def _fit(self, X: Matrix, codes: Array, rng: np.random.Generator) -> None:
-        seed = draw_seed(rng)
-        known = _choose_labeled(codes, rng)
-        codes, n_classes = codes[known], len(self.classes_)
-        targets = one_hot(codes, n_classes) - 1 / n_classes
-        folds = deal_folds(codes, blend.N_FOLDS, rng)
-        # The many small scikit-learn fits would spend most of their time checking our own arguments.
-        with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
-            self.space_, pool = _survey(X, self.pool_size, seed)
-            labeled = self.space_.embed(X[known])
-            supervised = label_experts(labeled, targets, rng)
-            groups = {"labels": supervised if "labels" in self.assumptions else []}
-            for name in ASSUMPTIONS[1:]:
-                views = (
-                    _find_views(name, self.space_, pool, n_classes, seed) if name in self.assumptions else []
-                )
-                groups[name] = [view.expert(labeled, targets) for view in views]
-        experts = [expert for group in groups.values() for expert in group]
-        weights, nested = blend.stack(experts, targets, folds)
-        self.blend_ = blend.Blend.merge(experts, weights)
-        self.sharpness_ = blend.fit_sharpness(nested, codes)
-        owners = np.repeat(list(groups), [len(group) for group in groups.values()])
-        self.assumption_weights_ = {name: float(weights[owners == name].sum()) for name in groups}
-        self.error_estimate_, self.error_interval_ = blend.estimate_error(nested, codes)
-        self.labeled_only_error_ = blend.estimate_error(blend.stack(supervised, targets, folds)[1], codes)[0]
+        distinct, visible = distinct_labeled(X, codes), np.full_like(codes, -1)
+        visible[distinct] = codes[distinct]
+        self.committee_, supervised = fit_committees(X, visible, self.assumptions, self.pool_size, rng)
+        labeled = self.committee_.labeled
+        survey = Survey.take(self.committee_.space, X, labeled, np.flatnonzero(codes < 0), rng)
+
+        def assess(committee: Committee) -> Assessment:
+            return Assessment.fit(
+                survey, committee.scores, labeled, committee.held_out, codes[labeled], self.balance
+            )
+
+        self.assessment_ = assess(self.committee_)
+        self.assumption_weights_ = self.committee_.assumption_weights
+        self.error_estimate_ = self.assessment_.estimate.error
+        self.error_interval_ = self.assessment_.estimate.interval
+        self.labeled_only_error_ = assess(supervised).estimate.error
 
     def _predict_proba(self, X: Matrix) -> Array:
-        n_rows, step = X.shape[0], PADDING * max(1, BLOCK_VALUES // (PADDING * X.shape[1]))
-        if n_rows % PADDING:
-            X = X[np.arange(n_rows + -n_rows % PADDING) % n_rows]
-        blocks = (self.space_.embed(X[start : start + step]) for start in range(0, n_rows, step))
-        return softmax(self.sharpness_ * np.vstack([self.blend_.scores(rows) for rows in blocks])[:n_rows])
+        return self.assessment_.probabilities(X, self.committee_.scores(X))
 
-
-def _choose_labeled(codes: Array, rng: np.random.Generator) -> Array:
-    """All labelled rows; past `MAX_LABELS`, a sample of them and the first of each class."""
-    known = np.flatnonzero(codes >= 0)
-    firsts = known[np.unique(codes[known], return_index=True)[1]]
-    return np.union1d(sample(known, MAX_LABELS, rng), firsts)
-
-
-@shared
-def _survey(X: Matrix, pool_size: int, seed: int) -> tuple[Space, Rows]:
-    """The pool is drawn without regard to labels, so that all label draws share the work on it."""
-    pool = X[sample(np.arange(X.shape[0]), pool_size, np.random.default_rng(seed))]
-    space = Space.fit(pool, seed)
-    return space, space.embed(pool)
-
-
-@shared
-def _find_views(assumption: str, space: Space, pool: Rows, n_classes: int, seed: int) -> list[View]:
-    rng = np.random.default_rng([seed, ASSUMPTIONS.index(assumption)])
-    find = cluster_views if assumption == "clusters" else manifold_views
-    return find(pool, space.variances, n_classes, rng)
+    def _predict_codes(self, X: Matrix) -> Array:
+        return self.assessment_.decide(self.committee_.scores(X))

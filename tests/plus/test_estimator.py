@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from ecb import ECBPlusClassifier
 from ecb.core.workspace import sharing
 from ecb.errors import InputError
-from ecb.plus import estimator as ecb_plus
+from ecb.plus import committee
 
 
 def hide(y, per_class):
@@ -71,12 +71,12 @@ def test_trusts_the_labels_when_clusters_mislead():
     assert model.score(X, y) > plain.score(X, y) - 0.03
 
 
-@pytest.mark.parametrize("name", ecb_plus.ASSUMPTIONS)
+@pytest.mark.parametrize("name", committee.ASSUMPTIONS)
 def test_a_single_assumption_takes_all_weight(blobs, name):
     X, y = blobs
     model = fit(X, hide(y, 5), assumptions=[name])
     assert model.assumption_weights_ == pytest.approx(
-        {other: float(other == name) for other in ecb_plus.ASSUMPTIONS}
+        {other: float(other == name) for other in committee.ASSUMPTIONS}
     )
     assert model.score(X, y) > 0.95
 
@@ -134,7 +134,7 @@ def test_many_classes():
 
 
 def test_a_rare_class_survives_the_cap_on_labels(blobs, monkeypatch):
-    monkeypatch.setattr(ecb_plus, "MAX_LABELS", 20)
+    monkeypatch.setattr(committee, "MAX_LABELS", 20)
     X, y = np.vstack([blobs[0], np.full(4, 30)]), np.r_[blobs[1], 3]
     assert fit(X, y).predict_proba(X).shape == (151, 4)
 
