@@ -9,7 +9,6 @@ from pathlib import Path
 from ecb.errors import InputError
 from ecb.files import atomic
 from ecb.labeling.classifier import fit_table
-from ecb.labeling.estimate import estimate_error
 from ecb.labeling.predict import open_further, write_predictions
 from ecb.labeling.suggest import Suggestions
 from ecb.labeling.summary import Line, describe_model, describe_table, listed
@@ -62,7 +61,7 @@ def run(job: Job, stage: Callable[[str], Progress] = lambda name: lambda share: 
     yield from describe_table(found)
     stage("Fitting")
     model = fit_table(found, method, job.seed)
-    yield from describe_model(model.model, estimate_error(model.model, job.seed))
+    yield from describe_model(model.model)
     lines, suggestions = [], Suggestions(job.suggest)
     with ExitStack() as stack:
         drafts = {path: stack.enter_context(atomic(path)) for path in job.outputs}

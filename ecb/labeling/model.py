@@ -1,16 +1,46 @@
-"""Any method fitted to encoded rows."""
+"""Any method fitted to encoded rows, with calibrated probabilities and an estimate of its error."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ecb.core.arrays import Array, one_hot, softmax
+from ecb.core.arrays import Array, one_hot, sample
+from ecb.core.copies import distinct_labeled
+from ecb.core.threads import map_rows
 from ecb.errors import InputError
 from ecb.methods import tuning
 from ecb.methods.method import Method
+from ecb.methods.model_selection import labeled_folds
+from ecb.plus.assessment import SURVEYED_ROWS, Assessment, Survey
+from ecb.plus.estimate import Estimate, Predictions
+from ecb.plus.estimator import ECBPlusClassifier
+from ecb.plus.space import Space
+
+N_FOLDS = 10
+ENOUGH_TESTED = 1_000  # with many labels, some of the folds are enough
+USUAL_LEAD = 0.6  # of a typical row's best score, as a share of the lead that certainty has
+
+
+@dataclass(frozen=True)
+class RescaledScores:
+    """What an estimator offers as class scores, on the scale that `Assessment` expects."""
+
+    estimator: Any
+    n_classes: int
+    scale: float = 1.0
+
+    def __call__(self, X: Array) -> Array:
+        if hasattr(self.estimator, "predict_proba"):
+            scores = np.nan_to_num(self.estimator.predict_proba(X))  # label spreading gives NaN out of reach
+        elif hasattr(self.estimator, "decision_function"):
+            margins = self.estimator.decision_function(X)
+            scores = margins if margins.ndim == 2 else np.column_stack([-margins, margins])
+        else:
+            scores = one_hot(self.estimator.predict(X), self.n_classes)
+        return self.scale * (scores - scores.mean(axis=1, keepdims=True))
 
 
 @dataclass(frozen=True)
@@ -21,27 +51,79 @@ class Model:
     estimator: Any
     X: Array
     codes: Array
+    seed: int
+    balance: bool
+    scores: Callable[[Array], Array]
+    assessment: Assessment
 
     @property
-    def gives_probabilities(self) -> bool:
-        return hasattr(self.estimator, "predict_proba")
+    def estimate(self) -> Estimate:
+        return self.assessment.estimate
+
+    @property
+    def tested(self) -> Array:
+        """The positions in `X` of the labelled rows that were held out: all, but for copies or very many."""
+        return self.assessment.labeled
+
+    @property
+    def held_out(self) -> Predictions:
+        """For each tested row, the probabilities and decision that were reached without its label."""
+        return self.assessment.held_out
+
+    def classify(self, X: Array) -> tuple[Predictions, Array]:
+        """The predictions for encoded rows, and which of the rows no label speaks for."""
+        scores = map_rows(lambda rows: self.scores(X[rows]), len(X))
+        unfamiliar = self.unfamiliar(X)
+        return self.assessment.predictions(scores, unfamiliar), unfamiliar
 
     def probabilities(self, X: Array) -> Array:
-        """Class probabilities of encoded rows, or the nearest thing that the estimator offers."""
-        if self.gives_probabilities:
-            # Label spreading gives NaN to a row that no label reaches.
-            return np.nan_to_num(self.estimator.predict_proba(X), nan=1 / (self.codes.max() + 1))
-        if hasattr(self.estimator, "decision_function"):
-            margins = self.estimator.decision_function(X)
-            return softmax(margins if margins.ndim == 2 else np.column_stack([-margins, margins]))
-        return one_hot(self.estimator.predict(X), self.codes.max() + 1)
+        return self.classify(X)[0].probabilities
+
+    def predict(self, X: Array) -> Array:
+        return map_rows(lambda rows: self.assessment.decide(self.scores(X[rows])), len(X))
+
+    def unfamiliar(self, X: Array) -> Array:
+        return map_rows(lambda rows: self.assessment.coverage.unfamiliar(X[rows]), len(X))
 
 
-def fit_model(method: Method, X: Array, codes: Array, seed: int) -> Model:
+def fit_model(method: Method, X: Array, codes: Array, seed: int, balance: bool = False) -> Model:
+    """ECB+ holds its labels out by itself; any other method is cross-validated."""
     estimator = method.build(seed=seed)
+    if isinstance(estimator, ECBPlusClassifier):
+        with fitting(method):
+            estimator.set_params(balance=balance or estimator.balance).fit(X, codes)
+        scores = estimator.committee_.scores
+        return Model(method, estimator, X, codes, seed, balance, scores, estimator.assessment_)
+    rng, n_classes = np.random.default_rng(seed), int(codes.max()) + 1
+    distinct, visible = distinct_labeled(X, codes), np.full_like(codes, -1)
+    visible[distinct] = codes[distinct]
     with fitting(method):
-        tuning.fit(method, estimator, X, codes)
-    return Model(method, estimator, X, codes)
+        tuning.fit(method, estimator, X, visible)
+        tested, held_out = _cross_validate(method, X, visible, seed)
+    lead = float(held_out.max(axis=1).mean())
+    scale = USUAL_LEAD * (1 - 1 / n_classes) / lead if lead > 1e-6 else 1.0
+    rescaled = RescaledScores(estimator, n_classes, scale)
+    space = Space.fit(X[sample(np.arange(len(X)), SURVEYED_ROWS, rng)], seed)
+    survey = Survey.take(space, X, distinct, np.flatnonzero(codes < 0), rng)
+    assessment = Assessment.fit(survey, rescaled, tested, scale * held_out, codes[tested], balance)
+    return Model(method, estimator, X, codes, seed, balance, rescaled, assessment)
+
+
+def _cross_validate(method: Method, X: Array, codes: Array, seed: int) -> tuple[Array, Array]:
+    """The tested rows and their scores. A held-out row stays among the unlabelled ones."""
+    labeled, n_classes = np.flatnonzero(codes >= 0), int(codes.max()) + 1
+    # A class's only label is never held out: without it, the class could not be predicted.
+    singles = labeled[np.bincount(codes[labeled])[codes[labeled]] == 1]
+    tested, scores = [singles], [-1e-9 * one_hot(codes[singles], n_classes)]
+    for fold in labeled_folds(None, codes, N_FOLDS, seed):
+        hidden = codes.copy()
+        hidden[fold] = -1
+        estimator = tuning.fit(method, method.build(seed=seed), X, hidden)
+        tested.append(fold)
+        scores.append(RescaledScores(estimator, n_classes)(X[fold]))
+        if sum(map(len, tested)) >= ENOUGH_TESTED:
+            break
+    return np.concatenate(tested), np.vstack(scores)
 
 
 @contextmanager

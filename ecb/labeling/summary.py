@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
-from ecb.labeling.estimate import LEVEL, Estimate
 from ecb.labeling.model import Model
+from ecb.labeling.verdict import judge_unlabeled
+from ecb.plus.estimate import LEVEL
 from ecb.tables import cells
 from ecb.tables.columns import CategoryColumn, Column, DateColumn
 from ecb.tables.header import quote
@@ -50,28 +51,15 @@ def describe_table(found: Survey) -> Iterator[Line]:
         yield "Note", "in CSV output, a prediction that a spreadsheet would run starts with an apostrophe"
 
 
-def describe_model(model: Model, estimate: Estimate | None) -> Iterator[Line]:
+def describe_model(model: Model) -> Iterator[Line]:
     method, n_unlabeled = model.method, int(np.count_nonzero(model.codes < 0))
     uses_unlabeled = method.semi_supervised and n_unlabeled > 0
     rows = f" and {n_unlabeled:,} unlabelled" if uses_unlabeled else ""
     yield "Model", f"{method.name}, fitted on {len(model.codes) - n_unlabeled:,} labelled{rows} rows"
-    if weights := getattr(model.estimator, "assumption_weights_", None):
-        yield "Weights", ", ".join(f"{name} {weight:.0%}" for name, weight in weights.items())
-    if not model.gives_probabilities:
-        yield "Note", f"{method.name} gives no probabilities, so confidence only ranks the rows"
-    if estimate is None:
-        yield "Error", "cannot be estimated until a class has two labels"
+    estimate = model.estimate
+    if estimate.withheld:
+        yield "Error", f"cannot be estimated, because {estimate.withheld.value}"
         return
     low, high = estimate.interval
     yield "Error", f"about {estimate.error:.1%} ({LEVEL:.0%} interval {low:.1%} to {high:.1%})"
-    yield "Labels only", f"{estimate.labeled_only_error:.1%}: {_verdict(estimate, uses_unlabeled)}"
-
-
-def _verdict(estimate: Estimate, uses_unlabeled: bool) -> str:
-    better = estimate.error < estimate.labeled_only_error
-    if not uses_unlabeled:
-        gap = "within noise" if not estimate.clear else f"the model is {'better' if better else 'worse'}"
-        return f"{gap}; no unlabelled rows were used"
-    if not estimate.clear:
-        return "the difference is within noise, so these labels cannot show that the unlabelled rows helped"
-    return "the unlabelled rows helped" if better else "the unlabelled rows did harm; try --algo logistic"
+    yield "Labels only", judge_unlabeled(model).finding.value

@@ -72,11 +72,10 @@ class Assessment:
     def decide(self, scores: Array) -> Array:
         return np.argmax(scores + self.offsets, axis=1)
 
-    def probabilities(self, X: Matrix, scores: Array) -> Array:
+    def predictions(self, scores: Array, unfamiliar: Array) -> Predictions:
         probabilities, guess = softmax(self.sharpness * scores), 1 / scores.shape[1]
-        unfamiliar = self.coverage.unfamiliar(X)
         probabilities[unfamiliar] = guess + UNFAMILIAR_TRUST * (probabilities[unfamiliar] - guess)
-        return probabilities
+        return Predictions(probabilities, self.decide(scores))
 
 
 def fit_sharpness(scores: Array, codes: Array) -> float:

@@ -49,9 +49,9 @@ class Predictions:
 def estimate_error(
     held_out: Predictions, codes: Array, unlabeled: Predictions, unfamiliar: Array
 ) -> Estimate:
-    counts, share = np.bincount(codes), float(unfamiliar.mean())
+    counts, share = np.bincount(codes, minlength=held_out.probabilities.shape[1]), float(unfamiliar.mean())
     wrong = held_out.decisions != codes
-    recall = np.where(counts > 1, 1 - np.bincount(codes, wrong) / counts, np.nan)
+    recall = np.where(counts > 1, 1 - np.bincount(codes, wrong, len(counts)) / counts.clip(1), np.nan)
     majority_error = float(1 - unlabeled.probabilities.mean(axis=0).max())
     withheld = None
     if counts[counts > 1].sum() < max(MIN_TESTED, len(codes) / 2):

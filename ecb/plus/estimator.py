@@ -98,7 +98,8 @@ class ECBPlusClassifier(SemiSupervisedClassifier):
         self.labeled_only_error_ = assess(supervised).estimate.error
 
     def _predict_proba(self, X: Matrix) -> Array:
-        return self.assessment_.probabilities(X, self.committee_.scores(X))
+        unfamiliar = self.assessment_.coverage.unfamiliar(X)
+        return self.assessment_.predictions(self.committee_.scores(X), unfamiliar).probabilities
 
     def _predict_codes(self, X: Matrix) -> Array:
         return self.assessment_.decide(self.committee_.scores(X))
