@@ -9,6 +9,7 @@ PACKAGE = Path(ecb.__file__).parent
 # A layer may import itself and the layers before it.
 LAYERS = [
     "errors",
+    "environment",
     "files",
     "core",
     "boosting",

@@ -19,8 +19,8 @@ import numpy as np
 
 from ecb.datasets.checks import check_fingerprint, check_shape, damaged
 from ecb.datasets.dataset import Chunk, Progress, fingerprint
-from ecb.datasets.sources import cache_folder
 from ecb.datasets.spec import Spec
+from ecb.environment import cache_folder
 from ecb.errors import InputError
 from ecb.files import atomic
 

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-import platformdirs
-
 from ecb.datasets.dataset import Progress
 from ecb.datasets.download import DownloadError, check_size, download
 from ecb.datasets.spec import Package, Spec
+from ecb.environment import cache_folder, is_offline
 from ecb.errors import MissingDataError
 
 
@@ -22,11 +21,6 @@ class Source:
     package: Package | None = None
 
 
-def cache_folder() -> Path:
-    """Where downloads and parsed arrays are kept."""
-    return Path(os.environ.get("ECB_CACHE") or platformdirs.user_cache_dir("ecb-bench")).expanduser()
-
-
 def find_source(spec: Spec, large_downloads: bool, progress: Progress) -> Source:
     """The first complete copy of a set, downloaded if need be."""
     for source in _local_sources(spec):
@@ -34,7 +28,7 @@ def find_source(spec: Spec, large_downloads: bool, progress: Progress) -> Source
             return source
     if spec.url is None:
         raise _missing(spec, f"{spec.package.module} is not installed" if spec.package else "no url is set")
-    if os.environ.get("ECB_OFFLINE", "").lower() not in ("", "0", "false"):
+    if is_offline():
         raise _missing(spec, "ECB_OFFLINE forbids downloads")
     paths = [cache_folder() / spec.folder / name for name in spec.files]
     try:
