@@ -11,8 +11,9 @@ from ecb.errors import InputError
 from ecb.labeling.model import Model, fit_model
 from ecb.methods.method import Method
 from ecb.tables.columns import CategoryColumn, read_frame
-from ecb.tables.encoding import MAX_LEVELS, make_encoder
+from ecb.tables.encoding import make_encoder
 from ecb.tables.formats import reading
+from ecb.tables.levels import COMMON_LEVELS
 from ecb.tables.survey import MAX_LABELED_CELLS, SAMPLE_CELLS, Survey
 
 MAX_FEATURES = 10_000
@@ -48,7 +49,7 @@ def fit_table(found: Survey, method: Method, seed: int) -> TableModel:
 def _room(found: Survey, estimator: Any, n_labeled: int, n_unlabeled: int) -> int:
     """How many unlabelled rows to fit on: fewer for a wide table or a quadratic method."""
     width = sum(
-        min(len(column.levels), MAX_LEVELS) if isinstance(column, CategoryColumn) else 1
+        min(len(column.levels), COMMON_LEVELS) if isinstance(column, CategoryColumn) else 1
         for column in found.schema.columns
     )
     limit = min(MAX_FEATURES, MAX_LABELED_CELLS // n_labeled)
