@@ -1,5 +1,6 @@
 """Turning partly labelled targets into class codes, in one place for every estimator."""
 
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -11,28 +12,70 @@ from ecb.core.arrays import Array
 from ecb.errors import InputError
 
 UNLABELED = -1
+MISSING_AS_TEXT = ("", "nan", "<NA>")  # what missing values become in an array of strings
 
 
 def split_targets(y: Any, unlabeled: Any = UNLABELED) -> tuple[Array, Array]:
     """The mask of the labelled rows, and their labels in the labels' own type.
 
-    None and NaN always mean "no label". The mark also matches its text, because NumPy turns
+    None, NaN and empty text always mean "no label". The mark also matches its text, because NumPy turns
     ``["a", -1]`` into strings.
     """
-    y = column_or_1d(np.asarray(y, dtype=object if isinstance(y, list | tuple) else None), warn=True)
-    known = ~pd.isna(y)
-    if unlabeled is not None and y.dtype.kind in "OU":
-        known &= ~pd.Series(y, dtype=object).isin([unlabeled, str(unlabeled)]).to_numpy()
-    elif unlabeled is not None:
-        known &= y != unlabeled
-    labels = y[known]
+    missing, values = _drop_missing(y)
+    marked = np.zeros(len(values), bool) if unlabeled is None else _is_marked(values, unlabeled)
+    labels = values[~marked]
     if labels.dtype == object:
         kinds = {isinstance(label, str) for label in labels}
         if len(kinds) > 1:
             raise InputError("y mixes text and numbers; give every label the same type")
         if kinds == {False}:
             labels = np.array(labels.tolist())
+    if unlabeled == UNLABELED and missing.any() and marked.any() and _are_numbers(labels):
+        raise InputError(
+            "y holds both -1 and missing values; if -1 is a class, pass unlabeled=None, "
+            "and otherwise mark every unlabelled row in the same way"
+        )
+    known = ~missing
+    known[known] = ~marked
     return known, labels
+
+
+def _drop_missing(y: Any) -> tuple[Array, Array]:
+    """The mask of the missing values, and the others. Nullable integers stay integers."""
+    if isinstance(getattr(y, "dtype", None), pd.api.extensions.ExtensionDtype):
+        missing = np.array(pd.isna(y))
+        values = np.asarray(y[~missing])
+    else:
+        y = column_or_1d(np.asarray(y, dtype=object if isinstance(y, list | tuple) else None), warn=True)
+        missing = pd.isna(y)
+        values = y[~missing]
+    if values.dtype.kind in "OU":
+        blanks = [
+            text for text in pd.unique(values) if isinstance(text, str) and text.strip() in MISSING_AS_TEXT
+        ]
+        is_blank = pd.Series(values, dtype=object).isin(blanks).to_numpy()
+        missing[~missing], values = is_blank, values[~is_blank]
+    return missing, values
+
+
+def _is_marked(values: Array, mark: Any) -> Array:
+    spellings = [mark, str(mark), *([str(float(mark))] if isinstance(mark, Integral) else [])]
+    if values.dtype.kind in "OU":
+        marked = pd.Series(values, dtype=object).isin(spellings).to_numpy()
+    else:
+        marked = values == mark
+    if mark == UNLABELED and values.dtype.kind in "uU" and not marked.any():
+        mangled = np.array(mark).astype(values.dtype).item()  # 255 in uint8; "-" in one-letter strings
+        if np.any(values == mangled):
+            raise InputError(
+                f"y holds {mangled!r}, which is what -1 becomes in an array of {values.dtype}; "
+                f"pass unlabeled={mangled!r}, or unlabeled=None if it is a class"
+            )
+    return marked
+
+
+def _are_numbers(labels: Array) -> bool:
+    return bool(pd.to_numeric(pd.Series(pd.unique(labels)), errors="coerce").notna().all())
 
 
 def encode_labels(y: Any, unlabeled: Any = UNLABELED) -> tuple[Array, Array]:

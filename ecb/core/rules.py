@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
 
+import numpy as np
+
 from ecb.errors import InputError
 
 
@@ -19,6 +21,8 @@ class Rule:
     choices: tuple[object, ...] = ()
 
     def allows(self, value: object) -> bool:
+        if isinstance(value, np.bool_):
+            value = bool(value)
         if any(isinstance(value, type(choice)) and value == choice for choice in self.choices):
             return True
         if self.kind is None or isinstance(value, bool) or not isinstance(value, self.kind):

@@ -20,9 +20,7 @@ class Finding(Enum):
     UNUSED = "the method does not use unlabelled rows"
     TOO_FEW = "there are too few unlabelled rows to matter"
     UNTESTED = "there are too few labels to test whether the unlabelled rows helped"
-    WITHIN_NOISE = (
-        "the difference is within noise, so these labels cannot show that the unlabelled rows helped"
-    )
+    WITHIN_NOISE = "within noise, so these labels cannot show that the unlabelled rows helped"
     HELPED = "the unlabelled rows helped"
     HARMED = "the unlabelled rows did harm"
 

@@ -9,6 +9,7 @@ from ecb.core.arrays import Array, Matrix
 from ecb.core.copies import distinct_labeled
 from ecb.core.estimator import SemiSupervisedClassifier
 from ecb.core.rules import FLAG, Rule, count
+from ecb.core.threads import map_rows
 from ecb.errors import InputError, unknown
 from ecb.plus.assessment import Assessment, Survey
 from ecb.plus.committee import ASSUMPTIONS, Committee, fit_committees
@@ -78,6 +79,11 @@ class ECBPlusClassifier(SemiSupervisedClassifier):
         for name in names:
             if name not in ASSUMPTIONS:
                 raise unknown("assumption", name, ASSUMPTIONS)
+
+    def unfamiliar(self, X: Any) -> Array:
+        """Which rows no label speaks for. Their probabilities are close to a blind guess."""
+        X = self._validate(X)
+        return map_rows(lambda rows: self.assessment_.coverage.unfamiliar(X[rows]), X.shape[0])
 
     def _fit(self, X: Matrix, codes: Array, rng: np.random.Generator) -> None:
         distinct, visible = distinct_labeled(X, codes), np.full_like(codes, -1)
