@@ -5,12 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import cache
+from threading import Lock
 from typing import Any, TypeVar
 
 import joblib
 import numpy as np
 import sklearn.cluster  # noqa: F401  (loads OpenMP and scipy's BLAS before the controller looks for them)
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import OpenBLASController, ThreadpoolController
 
 from ecb.core.arrays import Array
 
@@ -27,6 +28,45 @@ def limit_threads(count: int) -> AbstractContextManager[object]:
     return _controller().limit(limits=count)
 
 
+@cache
+def _libraries(api: str) -> ThreadpoolController:
+    return _controller().select(user_api=api)
+
+
+def _allowed(api: str) -> int:
+    return min([_cores(), *(library.num_threads for library in _libraries(api).lib_controllers)])
+
+
+class _BlasHold:
+    """BLAS has one limit for the whole process, so the first caller lowers it and the last restores it.
+
+    They may be different threads, and threadpoolctl ignores all threads but the last to take control.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._holders = Lock(), 0
+
+    def __enter__(self) -> int:
+        with self._lock:
+            if not self._holders:
+                self._allowed = _allowed("blas")
+                OpenBLASController.clear_controlling_thread(force=True)
+                self._limit = _libraries("blas").limit(limits=1)
+            self._holders += 1
+            return self._allowed
+
+    def __exit__(self, *exception: object) -> None:
+        with self._lock:
+            self._holders -= 1
+            if not self._holders:
+                OpenBLASController.clear_controlling_thread(force=True)
+                self._limit.restore_original_limits()
+                OpenBLASController.clear_controlling_thread()
+
+
+_blas_hold = _BlasHold()
+
+
 @contextmanager
 def own_threads() -> Iterator[int]:
     """Hold native libraries to one thread, and yield how many threads they were allowed before.
@@ -36,19 +76,29 @@ def own_threads() -> Iterator[int]:
     if (budget := _budget.get()) is not None:
         yield budget
         return
-    budget = min([_cores(), *(library.num_threads for library in _controller().lib_controllers)])
-    token = _budget.set(budget)
-    try:
-        with limit_threads(1):
-            yield budget
-    finally:
-        _budget.reset(token)
+    with _blas_hold as blas_threads:
+        budget = min(blas_threads, _allowed("openmp"))
+        token = _budget.set(budget)
+        try:
+            with _libraries("openmp").limit(limits=1):  # this limit is the calling thread's own
+                yield budget
+        finally:
+            _budget.reset(token)
+
+
+def _start_worker() -> None:
+    _budget.set(1)
+    _libraries("openmp").limit(limits=1)
 
 
 def map_tasks(function: Callable[..., T], *arguments: Iterable[Any]) -> list[T]:
     """`map` on all allowed threads. Give each task a generator of its own."""
-    with own_threads() as budget, ThreadPoolExecutor(budget, initializer=_budget.set, initargs=(1,)) as pool:
-        return list((pool.map if budget > 1 else map)(function, *arguments))
+    tasks = list(zip(*arguments, strict=False))
+    with own_threads() as budget:
+        if budget == 1 or len(tasks) < 2:
+            return [function(*task) for task in tasks]
+        with ThreadPoolExecutor(budget, initializer=_start_worker) as pool:
+            return list(pool.map(lambda task: function(*task), tasks))
 
 
 def map_rows(function: Callable[[slice], Array], n_rows: int, block_rows: int = BLOCK_ROWS) -> Array:
