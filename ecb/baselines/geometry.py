@@ -31,12 +31,10 @@ class Points:
 
 def place(frame: Frame, X: Matrix) -> Matrix:
     rows = frame.lift(X)[:, :-2].astype(float)
+    if not sparse.issparse(rows):
+        return rows
     # The matrix constructor narrows the indices to 32 bits, which k-means requires.
-    return (
-        sparse.csr_matrix((rows.data, rows.indices, rows.indptr), rows.shape)
-        if sparse.issparse(rows)
-        else rows
-    )
+    return sparse.csr_matrix((rows.data, rows.indices, rows.indptr), rows.shape)
 
 
 @shared
@@ -96,4 +94,5 @@ def neighborhood_radius(points: Points, n_neighbors: int) -> float:
 def nearest_labels(points: Points, codes: Array) -> Array:
     """The given codes, completed by the code of the nearest labelled point."""
     labeled = np.flatnonzero(codes >= 0)
-    return np.where(codes >= 0, codes, codes[labeled[pairwise(points)[labeled].argmin(axis=0)]])
+    closest = labeled[pairwise(points)[labeled].argmin(axis=0)]
+    return np.where(codes >= 0, codes, codes[closest])

@@ -19,7 +19,8 @@ def edges(weights: Array, neighbors: Array) -> Matrix:
 def knn_graph(points: Points, n_neighbors: int, decay: float = 4.0) -> Matrix:
     """Weights exp(-decay d²/r²), r being a point's distance to its k-th neighbour, then symmetrised."""
     distances, neighbors = nearest(points, n_neighbors)
-    directed = edges(np.exp(-decay * distances**2 / (distances[:, -1:] ** 2 + TINY)), neighbors)
+    squared_radii = distances[:, -1:] ** 2 + TINY
+    directed = edges(np.exp(-decay * distances**2 / squared_radii), neighbors)
     return (directed + directed.T) / 2
 
 
@@ -42,7 +43,8 @@ def eigenmap(graph: Matrix, n_components: int) -> Array:
     """The smoothest non-constant solutions of (D - W)v = λDv, as unit columns. Quadratic."""
     roots = np.sqrt(graph.sum(axis=1))
     # Eigenvalues are at most 2, so this sends the constant last even when the graph is disconnected.
-    laplacian = dense(normalized_laplacian(graph)) + np.outer(roots, 3 * roots / (roots @ roots))
+    constant_shift = np.outer(roots, 3 * roots / (roots @ roots))
+    laplacian = dense(normalized_laplacian(graph)) + constant_shift
     last = min(n_components, len(roots) - 1) - 1
     vectors = linalg.eigh(laplacian, subset_by_index=(0, last), overwrite_a=True)[1] / roots[:, None]
     return vectors / np.linalg.norm(vectors, axis=0)

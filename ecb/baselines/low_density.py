@@ -43,7 +43,8 @@ def path_distances(points: Points, rho: float) -> Array:
     """ln(1 + Σ (exp(ρd) - 1)) / ρ along the best path through near neighbours, or the direct edge."""
     distances, neighbors = nearest(points, PATH_NEIGHBORS)
     graph = edges(np.expm1(np.minimum(rho * distances, MAX_EXPONENT)), neighbors)
-    return np.minimum(np.log1p(dijkstra(graph, directed=False)) / rho, np.sqrt(pairwise(points)))
+    along_paths = np.log1p(dijkstra(graph, directed=False)) / rho
+    return np.minimum(along_paths, np.sqrt(pairwise(points)))
 
 
 @shared
@@ -99,7 +100,8 @@ def anneal(loss: SeparationLoss, unlabeled_cost: float) -> Array:
     shape = loss.features.shape[1], loss.signs.shape[1]
     # Dividing by the root of the curvature along each component saves most of the steps.
     variances = np.einsum("ij,ij->j", loss.features, loss.features)[:, None] / len(loss.features)
-    scale = (1 + 2 * loss.cost * len(loss.labeled) * variances.astype(float)) ** -0.5
+    curvatures = 1 + 2 * loss.cost * len(loss.labeled) * variances.astype(float)
+    scale = curvatures**-0.5
 
     def scaled(flat: Array, cost: float) -> tuple[float, Array]:
         value, gradient = loss(scale * flat.reshape(shape), cost)

@@ -45,7 +45,9 @@ class Machine:
         if len(self.classes) == 2:
             return np.where(wins[0], self.classes[0], self.classes[1])
         first, second = (one_hot(side, len(self.classes)) for side in _pairs(len(self.classes)))
-        return self.classes[(wins.T @ (first - second) + second.sum(axis=0)).argmax(axis=1)]
+        # Each pair's vote goes to its second class, and moves to the first where that wins.
+        votes = second.sum(axis=0) + wins.T @ (first - second)
+        return self.classes[votes.argmax(axis=1)]
 
 
 @cache

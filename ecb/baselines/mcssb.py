@@ -40,7 +40,8 @@ def pair_pull(similarities: Array, beliefs: Array, members: Array) -> Array:
         tile *= tile
         np.divide(similarities[rows, start:], tile, out=tile)
         pull[rows] += tile @ sources[start:]
-        pull[stop:] += tile[:, TILE_ROWS:].T @ sources[rows] if stop < len(beliefs) else 0
+        if stop < len(beliefs):
+            pull[stop:] += tile[:, TILE_ROWS:].T @ sources[rows]
     return pull
 
 

@@ -57,7 +57,8 @@ class QuadraticCriterionClassifier(TransductiveBaseline):
         labeled, given = codes >= 0, self._indicators(codes[codes >= 0])
         graph, roots = complete_graph(self.points_, self.width)
         green = green_function(graph, HARMONIC_RIDGE)[:, labeled]
-        harmonic = (green @ np.linalg.solve(green[labeled], roots[labeled] * given) / roots).clip(0, 1)
+        sources = np.linalg.solve(green[labeled], roots[labeled] * given)  # reproduce the labels exactly
+        harmonic = (green @ sources / roots).clip(0, 1)
         return normalize_masses(harmonic, codes, self.class_prior)
 
 
@@ -163,10 +164,11 @@ class PoissonClassifier(TransductiveBaseline):
         state[:, -1] = labeled / labeled.sum() / degrees
         stationary = degrees / degrees.sum()
         self.n_iter_ = 0
-        while self.n_iter_ < self.max_iter and (
-            self.n_iter_ < MIN_POISSON_STEPS
-            or abs(state[:, -1] * degrees - stationary).max() > 1 / len(codes)
-        ):
+        while self.n_iter_ < self.max_iter:
+            distribution = state[:, -1] * degrees
+            has_mixed = abs(distribution - stationary).max() <= 1 / len(codes)
+            if has_mixed and self.n_iter_ >= MIN_POISSON_STEPS:
+                break
             state = source + walk @ state
             self.n_iter_ += 1
         return state[:, :-1]

@@ -52,9 +52,8 @@ class MarginCost:
         n_unlabeled = int(np.count_nonzero(unlabeled))
         positive = np.where(unlabeled, guesses, self.signs) > 0
         shares = np.where(unlabeled, 1 / max(n_unlabeled, 1), 1 / (len(margins) - n_unlabeled))
-        up, down = (
-            shares * np.where(unlabeled, self.affinities @ side, side) for side in (positive, ~positive)
-        )
+        up = shares * np.where(unlabeled, self.affinities @ positive, positive)
+        down = shares * np.where(unlabeled, self.affinities @ ~positive, ~positive)
         factor = np.exp(margins.clip(-MAX_MARGIN, MAX_MARGIN))
         return up / factor, down * factor
 
@@ -113,7 +112,8 @@ class RegBoostClassifier(SVMBooster):
             counts = trainer.resample(abs(up - down), rate * len(margins))
             machine, predicted = trainer.fit((up > down).astype(int), counts)
             right = np.where(predicted, up, down).sum()
-            step = np.log((right + TINY) / (max(objective - right, 0) + TINY)) / 2
+            wrong = max(objective - right, 0)
+            step = np.log((right + TINY) / (wrong + TINY)) / 2
             trial = margins + step * (2 * predicted - 1)
             parts = cost.split(trial, trial)
             # The step is exact for fixed pseudo-labels, but refreshing them can raise the cost.

@@ -12,6 +12,7 @@ from ecb.baselines.base import TransductiveBaseline, class_scores
 from ecb.baselines.geometry import TINY, squared_distances
 from ecb.baselines.graphs import edges, eigenmap, knn_graph
 from ecb.core.arrays import Array, Matrix, row_sum
+from ecb.core.basis import in_units, magnitude
 from ecb.core.rules import Rule, count, positive
 from ecb.core.workspace import shared
 
@@ -44,7 +45,9 @@ class LaplacianEigenmapClassifier(TransductiveBaseline):
 @shared
 def cosine_graph(X: Matrix, n_neighbors: int) -> Matrix:
     """Each row's positive cosines with its nearest rows, scaled to sum to 1, plus the transpose."""
-    index = NearestNeighbors(metric="cosine").fit(normalize(X.astype(float), norm="max"))
+    rows = X.astype(float)
+    directions = normalize(in_units(rows, magnitude(rows)), norm="max")
+    index = NearestNeighbors(metric="cosine").fit(directions)
     distances, neighbors = index.kneighbors(n_neighbors=min(n_neighbors, X.shape[0] - 1))
     cosines = np.maximum(1 - distances, TINY)
     directed = edges(cosines / row_sum(cosines), neighbors)
@@ -63,7 +66,8 @@ def minimize_on_sphere(quadratic: Array, linear: Array, radius: float) -> Array:
     def excess(shift: float) -> float:
         return float(np.linalg.norm(loads / (gaps + shift))) - radius
 
-    shift = brentq(excess, TINY, 2 * np.linalg.norm(loads) / radius) if excess(TINY) > 0 else TINY
+    too_large = 2 * np.linalg.norm(loads) / radius  # this shift gives at most half the radius
+    shift = brentq(excess, TINY, too_large) if excess(TINY) > 0 else TINY
     return vectors @ (loads / (gaps + shift))
 
 
@@ -98,7 +102,10 @@ class SGTClassifier(TransductiveBaseline):
         share = positive.mean()
         high = np.sqrt((1 - share) / share)
         targets = np.where(positive, high, -1 / high)
-        weighted = basis[labeled].T * self.cost / (2 * np.where(positive, share, 1 - share))
-        quadratic = np.diag(np.arange(1.0, basis.shape[1] + 1) ** 2) + weighted @ basis[labeled]
+        class_shares = np.where(positive, share, 1 - share)
+        weighted = basis[labeled].T * self.cost / (2 * class_shares)
+        spectrum = np.arange(1.0, basis.shape[1] + 1) ** 2  # Joachims replaces the i-th eigenvalue by i²
+        quadratic = np.diag(spectrum) + weighted @ basis[labeled]
         weights = minimize_on_sphere(quadratic, weighted @ targets, np.sqrt(len(basis)))
-        return basis @ weights - (high - 1 / high) / 2
+        midpoint = (high - 1 / high) / 2
+        return basis @ weights - midpoint

@@ -1,5 +1,6 @@
 """The first ClusterReg (Soares, Chen and Yao 2012): a multilayer perceptron under the cluster loss."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,11 +12,12 @@ from ecb.boosting.loss import cross_entropy
 from ecb.boosting.neighbors import neighbor_matrix
 from ecb.boosting.structure import Clusters, Neighborhood
 from ecb.boosting.timing import Stopwatch
-from ecb.core.arrays import Array, Matrix, draw_seed, row_sum, softmax
+from ecb.core.arrays import Array, Matrix, dense, draw_seed, row_sum, softmax
 from ecb.core.rules import count, positive
 from ecb.core.workspace import shared
 
 EPOCHS_PER_TARGET = 10
+SPARSE_BELOW = 0.1  # the share of non-zero values under which rows are trained on as sparse
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -41,25 +43,27 @@ class ClusterRegMLPClassifier(ClusterBasedClassifier):
     _rules = ClusterBasedClassifier._rules | {"n_hidden": count(), "kappa": positive(), "alpha": positive()}
 
     def _fit(self, X: Matrix, codes: Array, rng: np.random.Generator) -> None:
-        loss, around = self._build_loss(X, codes, draw_seed(rng), Stopwatch())
+        loss, around = self._build_loss(_by_density(X), codes, draw_seed(rng), Stopwatch())
         inputs, penalties = _inputs(loss.clusters.rows), _penalties(loss.clusters, around, self.kappa)
         network = Perceptron(inputs.shape[1], self.n_hidden, len(self.classes_))
         flat = rng.normal(scale=0.1, size=network.size)
         targets, weights = loss.initial_targets(), loss.row_weights(self.unlabeled_weight)
         self.n_iter_ = 0
-        for _ in range(1 + -(-self.max_iter // EPOCHS_PER_TARGET)):
+        for _ in range(1 + math.ceil(self.max_iter / EPOCHS_PER_TARGET)):
             arguments = (inputs, targets, weights, self.alpha)
             options = {"maxiter": EPOCHS_PER_TARGET, "maxcor": 3}
             result = minimize(network.loss, flat, arguments, "L-BFGS-B", jac=True, options=options)
             flat, self.n_iter_ = result.x, self.n_iter_ + result.nit
-            votes = penalties @ loss.with_labels(softmax(network.forward(flat, inputs)[1])) + 1e-12
+            _, logits = network.forward(flat, inputs)
+            votes = penalties @ loss.with_labels(softmax(logits)) + 1e-12
             shares = np.where(loss.is_labeled[:, None], 1, row_sum(votes))
             targets = loss.with_labels(votes / row_sum(votes))
             weights = shares * loss.row_weights(self.unlabeled_weight)
         self.network_, self.weights_ = network, flat
 
     def _predict_proba(self, X: Matrix) -> Array:
-        return softmax(self.network_.forward(self.weights_, _inputs(self.frame_.lift(X)))[1])
+        _, logits = self.network_.forward(self.weights_, _inputs(self.frame_.lift(X)))
+        return softmax(logits)
 
 
 @dataclass(frozen=True)
@@ -86,13 +90,26 @@ class Perceptron:
         """Eq. 5 and its gradient."""
         hidden, logits = self.forward(flat, inputs)
         errors = weights * (softmax(logits) - targets)
-        back = (errors @ self._layers(flat)[1][:-1].T * (1 - hidden**2)).astype(inputs.dtype)
+        _, second = self._layers(flat)
+        back = (errors @ second[:-1].T * (1 - hidden**2)).astype(inputs.dtype)
         gradient = np.r_[(inputs.T @ back).ravel(), (hidden.T @ errors).ravel(), errors.sum(axis=0)]
         return cross_entropy(logits, targets, weights) + alpha * (flat @ flat) / 2, gradient + alpha * flat
 
     def _layers(self, flat: Array) -> tuple[Array, Array]:
         first, second = np.split(flat, [self.n_inputs * self.n_hidden])
         return first.reshape(-1, self.n_hidden), second.reshape(-1, self.n_classes)
+
+
+@shared
+def _by_density(X: Matrix) -> Matrix:
+    """The rows in the format that their values call for.
+
+    Only dense rows are centred, and the loss is not convex, so the caller's format must not decide.
+    """
+    n_nonzero = X.count_nonzero() if sparse.issparse(X) else np.count_nonzero(X)
+    if n_nonzero >= SPARSE_BELOW * math.prod(X.shape):
+        return dense(X)
+    return X if sparse.issparse(X) else sparse.csr_array(X)
 
 
 def _inputs(lifted: Matrix) -> Matrix:

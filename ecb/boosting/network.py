@@ -1,9 +1,9 @@
 """Training the output weights of an RBF network by IRLS: Eq. 5 to 7."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse.linalg import LinearOperator, cg
 
 from ecb.core.arrays import Array, row_sum, softmax
 
@@ -50,7 +50,7 @@ def irls(loss: NetworkLoss, max_iter: int, start: Array | None = None, tolerance
     for _ in range(max_iter):
         if size <= goal:
             break
-        step = _solve(lambda v, at=probabilities: loss.hessian_times(at, v), -gradient)  # type: ignore[misc]
+        step = _newton_step(loss, probabilities, gradient)
         # Near-uniform targets change the loss by less than its rounding, so watch the gradient instead.
         for length in 0.5 ** np.arange(10):
             gradient, probabilities = loss.gradient(weights + length * step)
@@ -62,21 +62,15 @@ def irls(loss: NetworkLoss, max_iter: int, start: Array | None = None, tolerance
     return weights
 
 
-def _solve(multiply: Callable[[Array], Array], right: Array) -> Array:
-    """Conjugate gradients on matrices. The ridge leaves few distinct eigenvalues, so few steps do."""
-    solution, residual, direction = np.zeros_like(right), right, right
-    size = np.vdot(residual, residual)
-    goal = STEP_TOLERANCE**2 * size
-    for _ in range(MAX_SOLVER_STEPS):
-        product = multiply(direction)
-        length = size / np.vdot(direction, product)
-        solution += length * direction
-        residual = residual - length * product
-        size, previous = np.vdot(residual, residual), size
-        if size <= goal:
-            break
-        direction = residual + size / previous * direction
-    return solution
+def _newton_step(loss: NetworkLoss, probabilities: Array, gradient: Array) -> Array:
+    """-H⁻¹g by conjugate gradients. The ridge leaves few distinct eigenvalues, so few steps do."""
+
+    def multiply(flat: Array) -> Array:
+        return loss.hessian_times(probabilities, flat.reshape(gradient.shape)).ravel()
+
+    hessian = LinearOperator((gradient.size, gradient.size), multiply, dtype=gradient.dtype)
+    step, _ = cg(hessian, -gradient.ravel(), rtol=STEP_TOLERANCE, maxiter=MAX_SOLVER_STEPS)
+    return step.reshape(gradient.shape)
 
 
 def design_matrix(values: Array, dtype: type = np.float64) -> Array:

@@ -1,5 +1,6 @@
 """Gaussian basis functions as one float32 product and one in-place exponential."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -16,9 +17,8 @@ FAR = 1e9  # coordinates are clipped here, in units of the scale, so that square
 SCALE_ROWS = 256
 FEW_ROWS = 32  # BLAS sums so few rows in another order; float64 keeps that from showing
 # NumPy's exp2 is twice as quick as its exp where it is vectorised (AVX-512), and far slower elsewhere.
-_HAS_QUICK_EXP2 = "baseline" not in opt_func_info("^exp2$").get("exp2", {}).get("ff", {}).get(
-    "current", "baseline"
-)
+_EXP2_KERNELS = opt_func_info("^exp2$").get("exp2", {}).get("ff", {})
+_HAS_QUICK_EXP2 = "baseline" not in _EXP2_KERNELS.get("current", "baseline")
 _EXP, _UNIT = (np.exp2, 1 / np.log(2)) if _HAS_QUICK_EXP2 else (np.exp, 1.0)
 
 
@@ -35,15 +35,17 @@ class Frame:
 
     @classmethod
     def fit(cls, X: Matrix) -> Self:
-        rows = X[:: -(-X.shape[0] // SCALE_ROWS)].astype(float)
+        rows = X[:: math.ceil(X.shape[0] / SCALE_ROWS)].astype(float)
         origin = None if sparse.issparse(X) else np.median(rows, axis=0).astype(X.dtype)
-        return cls(origin, median_distance(rows if origin is None else rows - origin) or 1.0)
+        if origin is not None:
+            rows -= origin
+        unit = magnitude(rows)
+        return cls(origin, unit * (median_distance(in_units(rows, unit)) or 1.0))
 
     def lift(self, X: Matrix) -> Matrix:
         """Each row as (x, |x|², 1) in this frame: the form that `GaussianBasis` takes."""
         if self.origin is None:
-            rows = sparse.csr_array(X, dtype=float) / self.scale
-            rows.data = rows.data.clip(-FAR, FAR)
+            rows = in_units(sparse.csr_array(X, dtype=float), self.scale)
             tail = np.column_stack([row_norms(rows, squared=True), np.ones(rows.shape[0])])
             rows = rows if self.columns is None else rows[:, self.columns]
             return sparse.hstack([rows, sparse.csr_array(tail)], format="csr")
@@ -55,6 +57,21 @@ class Frame:
         lifted[:, :-2] = centred
         lifted[:, -2] = np.einsum("ij,ij->i", centred, centred)
         return lifted
+
+
+def magnitude(rows: Matrix) -> float:
+    """A power of two near a typical row's largest value. In that unit squares neither vanish nor overflow."""
+    peaks = dense(abs(rows).max(axis=1)).ravel()
+    return 2.0 ** math.floor(math.log2(np.median(peaks[peaks > 0]))) if peaks.any() else 1.0
+
+
+def in_units(rows: Matrix, unit: float) -> Matrix:
+    """The rows divided by `unit`, and no further out than FAR."""
+    with np.errstate(over="ignore"):
+        scaled = rows / unit
+    values = scaled.data if sparse.issparse(scaled) else scaled
+    values.clip(-FAR, FAR, out=values)
+    return scaled
 
 
 def median_distance(rows: Matrix) -> float:
@@ -80,8 +97,9 @@ class GaussianBasis:
         """One function for each lifted row of `centers`; `widths` are in the frame's units."""
         n_features = centers.shape[1] - 2
         swapped = centers[:, np.r_[:n_features, n_features + 1, n_features]]
-        signs = np.r_[np.ones(n_features), -0.5, -0.5].astype(centers.dtype)
-        exponents = swapped.T * signs[:, None] * (_UNIT / widths**2).astype(centers.dtype)
+        factors = np.r_[np.ones(n_features), -0.5, -0.5].astype(centers.dtype)  # x·c - |x|²/2 - |c|²/2
+        precisions = (_UNIT / widths**2).astype(centers.dtype)
+        exponents = swapped.T * factors[:, None] * precisions
         radii = np.sqrt(dense(centers[:, [n_features]])).ravel()
         reach = np.min(np.sqrt(-2 * MIN_EXPONENT) * widths - radii, initial=np.inf)
         return cls(exponents.tocsr() if sparse.issparse(centers) else np.ascontiguousarray(exponents), reach)

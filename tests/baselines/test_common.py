@@ -45,7 +45,11 @@ def test_predictions_on_training_rows_are_the_transduction(model, blobs):
     np.testing.assert_array_equal(model.predict(X)[y < 0], model.transduction_[y < 0])
 
 
-@pytest.mark.parametrize("change", [sparse.csr_array, lambda X: X * 1e-6], ids=["sparse", "tiny"])
+@pytest.mark.parametrize(
+    "change",
+    [sparse.csr_array, lambda X: X * 1e-200, lambda X: sparse.csr_array(X * 1e200)],
+    ids=["sparse", "tiny", "huge"],
+)
 def test_format_and_scale_do_not_matter(model, blobs, change):
     X, y, _ = blobs
     expected = model.fit(X, y).predict(X + 0.05)

@@ -1,8 +1,10 @@
 import numpy as np
-from numpy.testing import assert_allclose
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
 from scipy.special import softmax
 
-from ecb import ClusterRegClassifier
+from ecb import ClusterRegClassifier, ClusterRegMLPClassifier
 from ecb.boosting.clusterreg_mlp import Perceptron
 from ecb.boosting.structure import find_clusters, find_neighborhood
 from ecb.core.arrays import draw_seed, one_hot
@@ -30,6 +32,16 @@ def test_the_network_is_stationary_under_equation_two_divided_by_v():
     T = np.where(labeled, Y, votes.sum(axis=1) / 30)
     errors = paper.row_weights(Q, y >= 0, 1)[:, None] * (T.sum(axis=1, keepdims=True) * F - T)
     assert_allclose(Phi.T @ errors, -0.3 * W, atol=0.02 * np.abs(0.3 * W).max())
+
+
+@pytest.mark.parametrize("empty_columns", [0, 100])
+def test_the_perceptron_is_the_same_on_dense_and_sparse_rows(empty_columns):
+    X, _, y = blobs(200, spread=4)
+    X = np.hstack([X + 5, np.zeros((200, empty_columns))])
+    first, second = (
+        ClusterRegMLPClassifier(random_state=0).fit(rows, y) for rows in (X, sparse.csr_array(X))
+    )
+    assert_array_equal(first.predict_proba(X), second.predict_proba(sparse.csr_array(X)))
 
 
 def test_the_perceptron_gradient_matches_finite_differences():
