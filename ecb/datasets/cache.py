@@ -9,7 +9,6 @@ import hashlib
 import json
 import os
 import shutil
-import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -26,7 +25,6 @@ from ecb.files import atomic
 
 # Raise this when the layout, or what a reader or generator yields, changes.
 _VERSION = 1
-_ABANDONED_SECONDS = 3600
 
 Arrays = tuple[np.ndarray, np.ndarray, str]
 
@@ -46,7 +44,6 @@ def cached_arrays(
     with suppress(OSError, ValueError):
         return _reopen(path, spec, origin)
     try:
-        _remove_abandoned_drafts(path.parent)
         with atomic(path) as draft:
             _write_arrays(draft, spec, paths, read(spec, paths), progress)
             found = fingerprint(*_map_arrays(draft, spec), *splits)
@@ -107,11 +104,3 @@ def _write_arrays(
             done += len(y)
             progress(f"Preparing {spec.name}", done, rows)
     check_shape(spec, paths, (done, features))
-
-
-def _remove_abandoned_drafts(folder: Path) -> None:
-    """Free the gigabytes that a killed run leaves behind. A recent draft may belong to a live one."""
-    for draft in folder.glob(".*.bin"):
-        with suppress(OSError):
-            if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
-                draft.unlink()

@@ -60,10 +60,7 @@ def test_killed_run_leaves_only_a_draft_which_is_removed_later(folders):
     assert subprocess.run([sys.executable, "-c", code]).returncode == 9
     (draft,) = (folders.cache / "arrays").iterdir()
     X, _ = load("synthetic_susy", rows=70000)
-    assert X[-1].all() and draft.exists()
-    os.utime(draft, (0, 0))
-    load("synthetic_susy", rows=5)
-    assert not draft.exists()
+    assert X[-1].all() and not draft.exists()
 
 
 def test_unusable_cache_folder_gets_one_line(spec, folders):
