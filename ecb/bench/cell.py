@@ -3,7 +3,6 @@
 import json
 import threading
 import warnings
-from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -16,7 +15,7 @@ from sklearn.exceptions import ConvergenceWarning
 from ecb.bench.protocols import PROTOCOLS, Rows, Split
 from ecb.core.arrays import Array
 from ecb.core.threads import limit_threads
-from ecb.core.workspace import sharing
+from ecb.core.workspace import Workspace, sharing
 from ecb.datasets import Dataset, fingerprint, open_dataset
 from ecb.datasets.preprocessing import prepare
 from ecb.errors import InputError
@@ -106,7 +105,7 @@ def _pose(cell: Cell, data: Dataset, rows: Rows, tried: Tried | None) -> Problem
         _kept.matrices = prepare(
             data.X, rows.train, rows.test[: 0 if is_transductive else None], cell.split.scaling
         )
-        _kept.identity, _kept.memo = identity, OrderedDict()
+        _kept.identity, _kept.memo = identity, Workspace()
     X, new_rows = _kept.matrices
     if not cell.method.target.startswith("ecb."):  # others' estimators may write to their input
         X, new_rows = (X, new_rows) if cell.budget.is_supervised else (X.copy(), new_rows.copy())
