@@ -14,6 +14,7 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from ecb.cli.arguments import GROUPS, help_text, translate
+from ecb.cli.wording import config_key, worded
 from ecb.errors import InputError
 
 EXPECTED = (InputError, HydraException, OmegaConfBaseException, OSError)
@@ -33,7 +34,7 @@ def _job(config: DictConfig) -> None:
         if folder is None:
             _stop(error, 2)
         # A sweep's job may be on another machine, so it leaves its error for the end of the sweep.
-        (folder / "error.txt").write_text(str(error), encoding="utf-8")
+        (folder / "error.txt").write_text(worded(error, config_key), encoding="utf-8")
     if folder is None:
         _stop_if_failed(n_failed)
 
@@ -72,7 +73,7 @@ def _stop_if_failed(n_failed: int) -> None:
 
 
 def _stop(cause: object, status: int) -> NoReturn:
-    sys.stderr.write(f"ecb-bench: {' '.join(str(cause).split())}\n")
+    sys.stderr.write(f"ecb-bench: {' '.join(worded(cause, config_key).split())}\n")
     sys.exit(status)
 
 

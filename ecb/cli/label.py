@@ -10,6 +10,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, NoReturn
 
+from ecb.cli.wording import flag, worded
 from ecb.errors import InputError
 
 _DESCRIPTION = """\
@@ -89,7 +90,7 @@ def _label(args: argparse.Namespace) -> None:
         for topic, text in run(job, stage):
             if console.is_terminal:
                 bar.stop()
-            sys.stdout.write(f"{topic:<12} {_plain(text)}\n")
+            sys.stdout.write(f"{topic:<12} {_plain(worded(text, flag))}\n")
     finally:
         if console.is_terminal:
             bar.stop()
@@ -111,7 +112,7 @@ def main(argv: Sequence[str] | None = None) -> None:
             warnings.filterwarnings("ignore", module="sklearn")
             _label(args)
     except (InputError, OSError) as error:
-        sys.exit(f"ecb-label: {_plain(str(error))}")
+        sys.exit(f"ecb-label: {_plain(worded(error, flag))}")
     except KeyboardInterrupt:
         sys.exit(130)
     finally:

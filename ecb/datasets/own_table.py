@@ -1,17 +1,17 @@
 """A user's fully labelled table as a data set of the benchmark."""
 
 import logging
-import re
 from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ecb.datasets.dataset import Dataset, fingerprint
 from ecb.errors import InputError, unknown
-from ecb.tables.columns import Strays, read_frame
+from ecb.tables.columns import UnreadableCells, read_frame
 from ecb.tables.formats import reading
 from ecb.tables.header import quote
 from ecb.tables.options import Options
@@ -26,17 +26,14 @@ _log = logging.getLogger(__name__)
 def open_table_dataset(spec: Mapping[str, Any]) -> Dataset:
     """Read the table that `spec`, with the keys of `conf/dataset/file.yaml`, describes.
 
-    `X` is a data frame of floats and categoricals for `make_encoder`. Columns left out are logged.
+    `X` is a data frame of floats, categoricals and text for `make_encoder`. Columns left out are logged.
     """
     options, path = _options(spec), Path(str(spec["path"])).expanduser()
-    try:
-        return _open(path, options, str(spec.get("name") or split_name(path)[0]))
-    except InputError as error:  # the reader's messages name options as ecb-label spells them
-        raise InputError(re.sub(rf" --({'|'.join(_OPTIONS)})( |$)", r" dataset.\1=", str(error))) from None
+    return _open(path, options, str(spec.get("name") or split_name(path)[0]))
 
 
 def _open(path: Path, options: Options, title: str) -> Dataset:
-    found = survey(path, options, bounded=False)
+    found = survey(path, options, bounded=False, fully_labeled=True)
     with reading(path):
         if blank := found.n_rows - np.count_nonzero(found.codes >= 0):
             raise InputError(
@@ -44,13 +41,19 @@ def _open(path: Path, options: Options, title: str) -> Dataset:
                 f"as data row {found.sample.numbers[found.codes.argmin()]:,}; the benchmark needs every "
                 "label, and ecb-label fills in missing ones"
             )
-        X = read_frame(found.schema.columns, found.sample, strays := Strays())
-        notes = [*found.schema.notes, *strays.notes(found.n_rows)]
+        X = read_frame(found.schema.columns, found.sample, unreadable := UnreadableCells())
+        notes = [*found.schema.notes, *unreadable.notes(found.n_rows)]
     for note in [*(f"ignored {quote(name)}: {why}" for name, why in found.schema.ignored.items()), *notes]:
         _log.info("%s: %s", path.name, note)
-    values = [X[name].cat.codes if X[name].dtype == "category" else X[name] for name in X]
+    values = [_content(X[name]) for name in X]
     content = fingerprint(np.array(X.columns, dtype=object), *values, found.codes)
     return Dataset(title, X, found.codes, content)
+
+
+def _content(column: pd.Series) -> Any:
+    if column.dtype == "category":
+        return column.cat.codes
+    return column.to_numpy(object, na_value="") if column.dtype == "string" else column
 
 
 def _options(spec: Mapping[str, Any]) -> Options:
@@ -66,4 +69,4 @@ def _options(spec: Mapping[str, Any]) -> Options:
         if (value := spec.get(key)) is not None:
             listed = [value] if isinstance(value, str | int | float) else value
             values[key] = tuple(map(str, listed)) if default == () else str(value)
-    return Options(**values)
+    return Options(**values, unlabeled=("",))  # only a blank is no label

@@ -9,17 +9,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ecb.core.arrays import Array
+from ecb.errors import Note
 from ecb.labeling.classifier import TableModel
-from ecb.tables.columns import Strays, read_frame
+from ecb.tables.columns import UnreadableCells, read_frame
 from ecb.tables.formats import open_table, reading
-from ecb.tables.header import match, require
-from ecb.tables.source import Progress, Rows, Table
+from ecb.tables.header import require
+from ecb.tables.source import Progress, RawRows, Table
 from ecb.tables.survey import Survey
-from ecb.tables.target import given_labels
 from ecb.tables.writing import free_names, writer
 
 ADDED = ("predicted", "confidence")
-Watcher = Callable[[Rows, Array, Array], None]
+Watcher = Callable[[RawRows, Array, Array], None]
 """Sees each chunk, its class probabilities, and which of its rows have a given label."""
 
 
@@ -27,7 +27,7 @@ Watcher = Callable[[Rows, Array, Array], None]
 class Written:
     n_rows: int
     added: list[str]
-    notes: list[str]
+    notes: list[Note]
 
 
 def open_further(path: Path, found: Survey) -> Table:
@@ -56,14 +56,13 @@ def write_predictions(
     """Write every row of `table` with its class. A given label is kept, with confidence 1."""
     names = [column.name for column in found.schema.columns]
     spellings = [require(name, table.names) for name in names]
-    target = match(found.options.target, table.names)
-    added, strays = free_names(table, ADDED), Strays()
+    added, strays = free_names(table, ADDED), UnreadableCells()
     with reading(table.path), writer(path, table, added, found.schema.mark) as write:
         for rows in table.chunks(progress):
-            features = Rows(rows.cells.select(spellings).rename_columns(names), rows.numbers)
+            features = RawRows(rows.cells.select(spellings).rename_columns(names), rows.numbers)
             probabilities = model.probabilities(read_frame(found.schema.columns, features, strays))
             predicted, confidence = added_columns(probabilities, found.classes)
-            given = given_labels(rows[target] if target else pa.nulls(len(rows)), found.options.unlabeled)
+            given = found.target.labels(rows, answers=table is found.table)
             write(rows, [pc.coalesce(given, predicted), pc.if_else(given.is_valid(), 1.0, confidence)])
             if watch:
                 watch(rows, probabilities, np.asarray(given.is_valid()))

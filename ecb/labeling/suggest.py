@@ -9,7 +9,7 @@ from ecb.core.arrays import Array
 from ecb.labeling.classifier import TableModel
 from ecb.labeling.predict import ADDED, added_columns
 from ecb.tables.columns import read_frame
-from ecb.tables.source import Rows
+from ecb.tables.source import RawRows
 from ecb.tables.survey import Lowest, Survey
 from ecb.tables.writing import free_names, writer
 
@@ -22,7 +22,7 @@ class Suggestions:
     def __init__(self, count: int) -> None:
         self._count, self._doubtful = count, Lowest(CANDIDATES_PER_ROW * count)
 
-    def watch(self, rows: Rows, probabilities: Array, labeled: Array) -> None:
+    def watch(self, rows: RawRows, probabilities: Array, labeled: Array) -> None:
         self._doubtful.add(rows, np.where(labeled, np.inf, margins(probabilities)))
 
     def write(self, path: Path, found: Survey, model: TableModel) -> list[int]:

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
+from ecb.errors import Note
 from ecb.labeling.model import Model
 from ecb.labeling.verdict import judge_unlabeled
 from ecb.plus.estimate import LEVEL
-from ecb.tables import cells
-from ecb.tables.columns import CategoryColumn, Column, DateColumn
+from ecb.tables.columns import CategoryColumn, Column, DateColumn, TextColumn
 from ecb.tables.header import quote
 from ecb.tables.survey import Survey
 from ecb.tables.writing import defused
 
-Line = tuple[str, str]
+Line = tuple[str, str | Note]
 MAX_LISTED = 20
 
 
@@ -28,7 +28,9 @@ def _name(text: str) -> str:
 
 
 def _kind(column: Column) -> str:
-    return {CategoryColumn: "Categories", DateColumn: "Dates"}.get(type(column), "Numbers")
+    return {CategoryColumn: "Categories", DateColumn: "Dates", TextColumn: "Text"}.get(
+        type(column), "Numbers"
+    )
 
 
 def describe_table(found: Survey) -> Iterator[Line]:
@@ -37,7 +39,7 @@ def describe_table(found: Survey) -> Iterator[Line]:
     titles = f", below {table.title_rows} title rows" if table.title_rows else ""
     yield "Read", f"{table.path}: {found.n_rows:,} rows, {counts.sum():,} of them labelled{titles}"
     yield "Classes", listed([f"{_name(c)} ({n:,})" for c, n in zip(found.classes, counts, strict=True)])
-    for kind in ("Numbers", "Dates", "Categories"):
+    for kind in ("Numbers", "Dates", "Categories", "Text"):
         if names := [_name(column.name) for column in schema.columns if _kind(column) == kind]:
             yield kind, listed(names)
     for reason in dict.fromkeys(schema.ignored.values()):
@@ -45,8 +47,6 @@ def describe_table(found: Survey) -> Iterator[Line]:
         yield "Ignored", f"{listed(names)}: {reason}"
     yield from (("Note", note) for note in schema.notes)
     classes = pa.array(found.classes, pa.string())
-    for label in classes.filter(~cells.is_filled(classes)).to_pylist()[:1]:
-        yield "Note", f"{label!r} counts as a class; if it means no label, pass --unlabeled={label!r}"
     if not defused(classes).equals(classes):
         yield "Note", "in CSV output, a prediction that a spreadsheet would run starts with an apostrophe"
 

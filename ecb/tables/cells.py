@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from ecb.core.arrays import Array
 
-_MISSING = r"^(\?+|-+|–|—|\.+|n/?a|n\.a\.?|nan|nat|null|none|nil|missing|unknown|#[a-z/0]+[!?]?)$"
+MISSING = r"^(\?+|-+|–|—|\.+|n/?a|n\.a\.?|nan|nat|null|none|nil|missing|unknown|#[a-z/0]+[!?]?)$"
 _GROUPED = r"[1-9]\d{{0,2}}([{group} '’]\d{{3}})+"
 _NUMBER = rf"^[-+]?((({_GROUPED}|\d+)([{{mark}}]\d*)?|[{{mark}}]\d+)(e[-+]?\d+)?|inf|infinity)$"
 _SIGNS = "$€£¥% "
@@ -50,12 +50,27 @@ def trimmed(cells: pa.Array) -> pa.Array:
     return pc.if_else(pc.equal(text, ""), None, text)
 
 
-def tidied(cells: pa.Array) -> pa.Array:
+def tidied(cells: pa.Array, form: str = "NFKC") -> pa.Array:
     """Trimmed text with one Unicode form for each letter, digit and space."""
     text = trimmed(cells)
     if pc.all(pc.string_is_ascii(text), min_count=0).as_py():
         return text
-    return pa.array(text.to_pandas().str.normalize("NFKC"), pa.string())
+    return pa.array(text.to_pandas().str.normalize(form), pa.string())
+
+
+def canonical(text: pa.Array) -> pa.Array:
+    """One spelling for a value that programs write in several ways: `1` for `1.0`, `true` for `TRUE`.
+
+    `007` is not `7`, and `1.000` may be a thousand.
+    """
+    text = pc.replace_substring_regex(text, r"^(-?(?:0|[1-9]\d*))[.,]00?$", r"\1")
+    lower = pc.ascii_lower(text)
+    return pc.if_else(pc.is_in(lower, pa.array(["true", "false"])), lower, text)
+
+
+def category_keys(cells: pa.Array) -> pa.Array:
+    """Equal for the cells of one category, whichever program stored them."""
+    return canonical(tidied(cells))
 
 
 def matches(text: pa.Array, pattern: str) -> Array:
@@ -64,7 +79,7 @@ def matches(text: pa.Array, pattern: str) -> Array:
 
 def is_filled(text: pa.Array) -> Array:
     """Which tidied cells are neither blank nor a usual sign of a missing value, such as `?` or `n/a`."""
-    return np.asarray(text.is_valid()) & ~matches(text, _MISSING)
+    return np.asarray(text.is_valid()) & ~matches(text, MISSING)
 
 
 def plain_numbers(cells: pa.Array) -> Array | None:

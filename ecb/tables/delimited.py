@@ -16,7 +16,7 @@ from typing import IO, Any
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
-from ecb.errors import InputError
+from ecb.errors import InputError, Remedy
 from ecb.tables.header import SEARCHED_ROWS, locate, quote
 from ecb.tables.source import Table, drop_empty_rows
 
@@ -52,9 +52,8 @@ def _open_text(path: Path, encoding: str) -> Iterator[tuple[IO[str], IO[bytes]]]
             with io.TextIOWrapper(stream, encoding, newline="") as text:
                 yield text, raw
         except UnicodeError:
-            raise InputError(
-                f"this is not {encoding} text; name its encoding, as in --encoding cp1252 or utf-16"
-            ) from None
+            remedy = Remedy("name its encoding, as in", "encoding", "cp1252", "utf-16")
+            raise InputError(f"this is not {encoding} text", remedy) from None
 
 
 def _first_records(lines: list[str], delimiter: str) -> tuple[list[list[str]], list[int]]:

@@ -54,7 +54,7 @@ def reading(path: Path) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(f"{path}: {error.cause}", error.remedy) from None
     except _DAMAGE as error:
         if getattr(error, "errno", None):  # the system's own errors, such as a full disk, explain themselves
             raise

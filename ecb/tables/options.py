@@ -1,7 +1,7 @@
 """What a user can say about a table where the file itself leaves room for doubt."""
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from ecb.errors import InputError, unknown
 
@@ -11,9 +11,9 @@ DATE_ORDERS = ("day-first", "month-first")
 
 @dataclass(frozen=True)
 class Options:
-    """How to read a table. Each field is an option of `ecb-label`, which messages spell `--name`."""
+    """How to read a table. A data frame has its labels apart, and so no `target`."""
 
-    target: str
+    target: str = ""
     ignore: tuple[str, ...] = ()
     categorical: tuple[str, ...] = ()
     unlabeled: tuple[str, ...] = ()
@@ -31,3 +31,6 @@ class Options:
             io.TextIOWrapper(io.BytesIO(), self.encoding)
         except LookupError:
             raise InputError(f"unknown encoding {self.encoding!r}; try cp1252 or utf-16") from None
+
+
+SETTINGS = tuple(option.name for option in fields(Options))

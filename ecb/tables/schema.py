@@ -6,16 +6,28 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ecb.errors import InputError
+from ecb.errors import InputError, Note, Remedy
 from ecb.tables import cells
-from ecb.tables.columns import CategoryColumn, Column, DateColumn, NumberColumn
-from ecb.tables.header import quote
-from ecb.tables.options import DECIMAL_MARKS, Options
-from ecb.tables.source import Rows
+from ecb.tables.columns import (
+    CategoryColumn,
+    Column,
+    DateColumn,
+    NumberColumn,
+    TextColumn,
+    UnreadableCells,
+    read_frame,
+)
+from ecb.tables.header import quote, require
+from ecb.tables.options import DATE_ORDERS, DECIMAL_MARKS, Options
+from ecb.tables.source import RawRows
+from ecb.tables.words import Wording
 
+FEW_LEVELS = 20
+MANY_LEVELS = 1_000  # more than any user will label
 _ID_NAME = re.compile(r"(?i:(^|[\W_])id)$|[a-z](Id|ID)$")
 
 
@@ -25,8 +37,16 @@ class Schema:
 
     columns: list[Column] = field(default_factory=list)
     ignored: dict[str, str] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     mark: str = "."
+
+    def read(self, rows: RawRows, unreadable: UnreadableCells | None = None) -> pd.DataFrame:
+        """The typed frame of rows from any table that has the columns in use."""
+        names, theirs = [column.name for column in self.columns], rows.cells.column_names
+        present = set(theirs)
+        spellings = [name if name in present else require(name, theirs) for name in names]
+        used = RawRows(rows.cells.select(spellings).rename_columns(names), rows.numbers)
+        return read_frame(self.columns, used, unreadable)
 
 
 class _Profile:
@@ -34,6 +54,7 @@ class _Profile:
 
     def __init__(self, name: str, raw: pa.Array) -> None:
         self.name = name
+        self.stored_as_codes = pa.types.is_dictionary(raw.type)
         tally = pc.value_counts(cells.tidied(raw).drop_null())
         self.levels, self.level_counts = tally.field("values"), np.asarray(tally.field("counts"))
         self.filled_share = self.level_counts.sum() / len(raw)
@@ -48,7 +69,7 @@ class _Profile:
         self.mark = None if not (self.numeric and lead) else "." if lead > 0 else ","
 
 
-def infer_schema(rows: Rows, n_rows: int, delimiter: str | None, options: Options) -> Schema:
+def infer_schema(rows: RawRows, n_rows: int, delimiter: str | None, options: Options) -> Schema:
     """`rows` is a sample of the feature columns of a file of `n_rows` rows."""
     profiles = [_Profile(name, rows[name]) for name in rows.cells.column_names]
     marks = {profile.mark for profile in profiles if profile.mark}
@@ -83,14 +104,33 @@ def _choose(profile: _Profile, n_rows: int, n_sampled: int, options: Options) ->
         return f"empty{where}"
     if len(levels) == 1 and profile.filled_share == 1 and not np.isinf(profile.point).any():
         return f"one value{where}"
-    if name not in options.categorical:
+    if name not in options.categorical and not (profile.numeric and profile.stored_as_codes):
         if profile.numeric and not _is_code(profile, n_rows):
             return NumberColumn(name)
         if not profile.numeric and (date_format := _date_format(profile, options.dates)):
             return DateColumn(name, date_format)
-        if len(levels) > 2 and len(levels) > (0.5 if len(levels) > 20 else 0.9) * profile.level_counts.sum():
-            return "an identifier" if profile.numeric else "an identifier or free text"
-    return CategoryColumn(name, tuple(sorted(levels.to_pylist())))
+        if not profile.numeric and _is_text(profile):
+            return TextColumn(name)
+        if _seldom_repeats(profile):
+            return "an identifier"
+    return CategoryColumn(name, tuple(sorted(cells.canonical(levels).unique().to_pylist())))
+
+
+def _seldom_repeats(profile: _Profile) -> bool:
+    n_levels, n_cells = len(profile.levels), profile.level_counts.sum()
+    return bool(n_levels > 2 and n_levels > (0.5 if n_levels > FEW_LEVELS else 0.9) * n_cells)
+
+
+def _is_text(profile: _Profile) -> bool:
+    """Sentences are text, and so are names that share words, unless each has the rows to be a category."""
+    n_levels, n_cells = len(profile.text), profile.counts.sum()
+    if _ID_NAME.search(profile.name) or not n_levels:
+        return False
+    if n_levels <= FEW_LEVELS and not _seldom_repeats(profile):
+        return False
+    wording = Wording(profile.text)
+    too_rare_to_learn = n_levels > min(MANY_LEVELS, n_cells / 5)
+    return wording.is_prose or (too_rare_to_learn and wording.shares_words)
 
 
 def _is_code(profile: _Profile, n_rows: int) -> bool:
@@ -117,8 +157,8 @@ def _decimal_mark(profile: _Profile, marks: set[str], delimiter: str | None) -> 
         return next(iter(marks))
     if len(doubtful) and (delimiter == ";" or marks or cells.matches(doubtful, ",").any()):
         raise InputError(
-            f"{doubtful[0].as_py()!r} in column {quote(profile.name)} may have decimals or thousands; "
-            "pass --decimal point or --decimal comma"
+            f"{doubtful[0].as_py()!r} in column {quote(profile.name)} may have decimals or thousands",
+            Remedy("pass", "decimal", *DECIMAL_MARKS),
         )
     return "."
 
@@ -142,29 +182,32 @@ def _date_format(profile: _Profile, order: str | None) -> str | None:
         if differing.any():
             raise InputError(
                 f"{text[differing.argmax()].as_py()!r} in column {quote(profile.name)} may have the day or "
-                "the month first; pass --dates day-first or --dates month-first"
+                "the month first",
+                Remedy("pass", "dates", *DATE_ORDERS),
             )
     return best[0] if best else None
 
 
-def _check_data_rows(rows: Rows, columns: list[Column]) -> None:
+def _check_data_rows(rows: RawRows, columns: list[Column]) -> None:
     """A row of units or a repeated header has words in most columns of numbers."""
     measured = [column for column in columns if isinstance(column, NumberColumn)]
-    strays = {column: column.read(rows)[1] for column in measured}
-    for position, count in Counter(np.concatenate([[], *strays.values()]).astype(int)).most_common(1):
+    unreadable = {column: column.read(rows)[1] for column in measured}
+    for position, count in Counter(np.concatenate([[], *unreadable.values()]).astype(int)).most_common(1):
         if count > max(1, len(measured) / 2):
-            column = next(column for column in measured if position in strays[column])
+            column = next(column for column in measured if position in unreadable[column])
             raise InputError(
                 f"{column.cite(rows, position)} is not a number, like most of that row; "
                 "delete rows of units and repeated headers"
             )
 
 
-def lookalikes(values: Iterable[str], name: str) -> list[str]:
+def lookalikes(values: Iterable[str], name: str) -> list[Note]:
     """A warning if two values differ as if by a slip. They stay apart: `Aa` and `aa` can be real codes."""
     seen: dict[str, str] = {}
     for value in values:
         first = seen.setdefault(re.sub(r"\.0*$", "", " ".join(value.casefold().split())), value)
         if first != value:
-            return [f"{quote(first)} and {quote(value)} in column {quote(name)} count as different values"]
+            return [
+                Note(f"{quote(first)} and {quote(value)} in column {quote(name)} count as different values")
+            ]
     return []

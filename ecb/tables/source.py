@@ -19,7 +19,7 @@ Progress = Callable[[float], None]
 
 
 @dataclass(frozen=True)
-class Rows:
+class RawRows:
     """Cells as the file has them, null where blank, and each row's number among the data rows, from 1."""
 
     cells: pa.Table
@@ -31,12 +31,12 @@ class Rows:
     def __getitem__(self, name: str) -> pa.Array:
         return self.cells[name].combine_chunks()
 
-    def take(self, positions: Array) -> "Rows":
-        return Rows(self.cells.take(positions), self.numbers[positions])
+    def take(self, positions: Array) -> "RawRows":
+        return RawRows(self.cells.take(positions), self.numbers[positions])
 
     @staticmethod
-    def join(parts: Sequence["Rows"]) -> "Rows":
-        return Rows(pa.concat_tables(p.cells for p in parts), np.concatenate([p.numbers for p in parts]))
+    def join(parts: Sequence["RawRows"]) -> "RawRows":
+        return RawRows(pa.concat_tables(p.cells for p in parts), np.concatenate([p.numbers for p in parts]))
 
 
 class Table(ABC):
@@ -44,6 +44,7 @@ class Table(ABC):
 
     delimiter: str | None = None
     byte_order_mark = False
+    index_names: Sequence[str] = ()  # columns that only name the rows
 
     def __init__(self, path: Path, header: Sequence[str], title_rows: int = 0) -> None:
         if not any(cell.strip() for cell in header):
@@ -58,12 +59,12 @@ class Table(ABC):
     def _blocks(self) -> Iterator[tuple[pa.Table, float]]:
         """Consecutive rows, with the share of the file that has been read."""
 
-    def chunks(self, progress: Progress | None = None) -> Iterator[Rows]:
+    def chunks(self, progress: Progress | None = None) -> Iterator[RawRows]:
         count = 0
         for block, share in self._blocks():
             for start in range(0, len(block), self.chunk_rows):
                 cells = block.slice(start, self.chunk_rows).rename_columns(self.names)
-                yield Rows(cells, np.arange(count + 1, count + 1 + len(cells)))
+                yield RawRows(cells, np.arange(count + 1, count + 1 + len(cells)))
                 count += len(cells)
             if progress:
                 progress(share)

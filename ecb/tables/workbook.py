@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 from python_calamine import CalamineWorkbook, CellError
 
-from ecb.errors import InputError, unknown
+from ecb.errors import InputError, Remedy, unknown
 from ecb.tables.header import SEARCHED_ROWS, locate
 from ecb.tables.source import Table, drop_empty_rows
 
@@ -37,7 +37,9 @@ class WorkbookTable(Table):
         (found, _), index = headers[best]
         rivals = [name for name, ((count, _), _) in headers.items() if count == found]
         if found and len(rivals) > 1:
-            raise InputError(f"the sheets {', '.join(map(repr, rivals))} all fit; pass --sheet NAME")
+            raise InputError(
+                f"the sheets {', '.join(map(repr, rivals))} all fit", Remedy("name one with", "sheet")
+            )
         header, *rows = sheets[best].to_python(preserve_errors=True)[index:] or [[]]
         super().__init__(path, list(map(_text, header)), title_rows=index)
         columns = [pa.array([_text(row[i]) or None for row in rows], pa.string()) for i in range(len(header))]

@@ -18,9 +18,9 @@ from pyarrow import parquet
 from ecb.errors import InputError
 from ecb.tables import cells
 from ecb.tables.header import fold
-from ecb.tables.source import Rows, Table
+from ecb.tables.source import RawRows, Table
 
-Write = Callable[[Rows, Sequence[pa.Array]], None]
+Write = Callable[[RawRows, Sequence[pa.Array]], None]
 _COMPRESSORS: Mapping[str, Callable[..., Any]] = {
     ".gz": lambda stream, mode: gzip.GzipFile("", mode, 3, stream),  # "" keeps the draft's name out
     ".bz2": bz2.open,
@@ -68,7 +68,7 @@ def writer(path: Path, table: Table, added: Sequence[str], mark: str = ".") -> I
 def _parquet_writer(stack: ExitStack, path: Path, added: Sequence[str]) -> Write:
     file = None
 
-    def write(rows: Rows, extra: Sequence[pa.Array]) -> None:
+    def write(rows: RawRows, extra: Sequence[pa.Array]) -> None:
         nonlocal file
         block = pa.table([*rows.cells.columns, *extra], names=[*rows.cells.column_names, *added])
         file = file or stack.enter_context(parquet.ParquetWriter(path, block.schema))
@@ -92,7 +92,7 @@ def _text_writer(stack: ExitStack, path: Path, table: Table, added: Sequence[str
             return cells.per_value(defused, column)
         return cells.per_value(lambda values: pc.replace_substring(cells.as_text(values), ".", mark), column)
 
-    def write(rows: Rows, extra: Sequence[pa.Array]) -> None:
+    def write(rows: RawRows, extra: Sequence[pa.Array]) -> None:
         theirs = [cells.as_text(rows[name]) for name in rows.cells.column_names]
         if len(rows):
             stream.write(_lines([*theirs, *map(ours, extra)], delimiter))

@@ -53,7 +53,7 @@ def test_labels_survive_and_formulas_do_not(label):
     labels = ["007", "NA", "None", "-1", "1", "=[b]1+1[/b]"]
     printed = label(content=plants(72, labels, every=2))
     assert column("predicted") == [*labels[:5], "'=[b]1+1[/b]"] * 12
-    assert "=[b]1+1[/b] (6)" in printed and "--unlabeled='NA'" in printed
+    assert "=[b]1+1[/b] (6)" in printed and "--unlabeled=-1" in printed
 
 
 def test_a_given_label_is_kept_against_the_model(label):

@@ -42,7 +42,7 @@ def test_the_fingerprint_follows_the_content_only(opened):
         ({"path": None}, "dataset.path is not set"),
         ({"path": "absent.csv"}, "no such file"),
         ({"decimal": "dot"}, "point, comma"),
-        ({"content": as_csv(ROWS).encode("cp1252")}, "dataset.encoding=cp1252"),
+        ({"content": as_csv(ROWS).encode("cp1252")}, "encoding='cp1252'"),
     ],
 )
 def test_errors(opened, keys, message):

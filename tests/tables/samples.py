@@ -5,7 +5,7 @@ import io
 
 import numpy as np
 
-from ecb.tables.columns import Strays, read_frame
+from ecb.tables.columns import UnreadableCells, read_frame
 from ecb.tables.options import Options
 from ecb.tables.survey import survey
 
@@ -48,5 +48,5 @@ def edited(rows, column, change):
 def read(path, target="species", **options):
     """The survey of a file, its typed sample, and the notes on cells that did not fit."""
     found = survey(path, Options(target, **options))
-    frame = read_frame(found.schema.columns, found.sample, strays := Strays())
-    return found, frame, strays.notes(found.n_rows)
+    frame = read_frame(found.schema.columns, found.sample, unreadable := UnreadableCells())
+    return found, frame, unreadable.notes(found.n_rows)

@@ -99,7 +99,7 @@ def test_archives_whole_and_cut_off(tmp_path, assert_clean, ending):
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
 def test_other_encodings_must_be_named(tmp_path, assert_clean, encoding):
     assert_clean(path := save(tmp_path / "a.csv", CLEAN.encode(encoding)), encoding=encoding)
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="encoding='cp1252'"):
         read(path)
 
 
@@ -118,7 +118,7 @@ def test_workbooks(tmp_path, assert_clean):
     with pytest.raises(InputError, match="cut off"):
         read(save(path, path.read_bytes()[:-50]))
     assert_clean(workbook(path, old=rows[:9], new=rows), sheet="new")
-    with pytest.raises(InputError, match="'old', 'new' all fit.*--sheet"):
+    with pytest.raises(InputError, match="'old', 'new' all fit.*sheet="):
         read(path)
 
 

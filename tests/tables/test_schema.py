@@ -8,7 +8,7 @@ from numpy.testing import assert_equal
 from ecb.errors import InputError
 from ecb.tables import cells
 from ecb.tables.columns import NumberColumn
-from ecb.tables.source import Rows
+from ecb.tables.source import RawRows
 from tests.tables.samples import as_csv, read, save
 
 
@@ -19,7 +19,7 @@ def column(tmp_path):
     def read_column(values, name="x", delimiter=",", **options):
         rows = [[name, "other", "species"], *([x, i % 3, "ab"[i % 2]] for i, x in enumerate(values))]
         found, frame, notes = read(save(tmp_path / "a.csv", as_csv(rows, delimiter)), **options)
-        return found.schema.ignored.get(name) or frame[name], [*found.schema.notes, *notes]
+        return found.schema.ignored.get(name) or frame[name], list(map(str, [*found.schema.notes, *notes]))
 
     return read_column
 
@@ -66,14 +66,14 @@ def test_infinite_values_are_refused(column, cell):
     ],
 )
 def test_ambiguous_cells_need_an_option(column, values, delimiter, option, expected):
-    with pytest.raises(InputError, match=f"'{values[0]}' in column 'x'.*--{next(iter(option))}"):
+    with pytest.raises(InputError, match=f"'{values[0]}' in column 'x'.*{next(iter(option))}="):
         column(values, delimiter=delimiter)
     assert column(values, delimiter=delimiter, **option)[0].tolist() == expected
 
 
 def test_another_decimal_mark_is_read_only_if_nothing_is_in_doubt():
     def read_cells(*values):
-        return NumberColumn("x").read(Rows(pa.table({"x": values}), np.arange(len(values))))[0].tolist()
+        return NumberColumn("x").read(RawRows(pa.table({"x": values}), np.arange(len(values))))[0].tolist()
 
     assert read_cells("1.5", "2,5") == [1.5, 2.5]
     with pytest.raises(InputError, match="'1,234' is ambiguous"):
@@ -85,7 +85,7 @@ def test_another_decimal_mark_is_read_only_if_nothing_is_in_doubt():
     [
         ("x", range(100, 130), "an identifier"),
         ("customerId", range(0, 3000, 100), "an identifier"),
-        ("x", [f"P-{i}" for i in range(30)], "an identifier or free text"),
+        ("x", [f"P-{i}" for i in range(30)], "an identifier"),
         ("x", ["same"] * 30, "one value"),
         ("x", ["", "?"] * 15, "empty"),
     ],

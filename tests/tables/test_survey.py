@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from ecb.errors import InputError
 from ecb.tables import delimited, survey
-from ecb.tables.source import Rows
+from ecb.tables.source import RawRows
 from tests.tables.samples import plants, read, save
 
 
@@ -18,7 +18,7 @@ def labeled(tmp_path, labels):
 def test_lowest_equals_a_stable_sort(chunks, size):
     lowest, keys = survey.Lowest(size), np.concatenate(chunks)
     for numbers in np.split(np.arange(len(keys)), np.cumsum(list(map(len, chunks)))[:-1]):
-        lowest.add(Rows(pa.table({"n": numbers}), numbers), keys[numbers])
+        lowest.add(RawRows(pa.table({"n": numbers}), numbers), keys[numbers])
     assert lowest.rows()["n"].to_pylist() == np.argsort(keys, kind="stable")[:size].tolist()
 
 
