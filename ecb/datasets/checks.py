@@ -13,6 +13,12 @@ from ecb.datasets.spec import Spec
 from ecb.errors import InputError
 
 
+class DamagedError(InputError):
+    """Files do not hold the set that they should."""
+
+    reason = ""
+
+
 @contextmanager
 def reading(spec: Spec, *paths: Path) -> Iterator[None]:
     """Turn a failure to read `paths` into one line that names the file."""
@@ -30,9 +36,11 @@ def damaged(spec: Spec, paths: Sequence[Path], reason: str) -> InputError:
     remedy = ("restore the complete official file, or " if suspects else "") + "check the data set's keys"
     reason = reason.partition("; use `usecols`")[0]  # NumPy's advice is for programmers.
     reason = "".join(letter if letter.isprintable() else " " for letter in reason[:240])
-    return InputError(
+    error = DamagedError(
         f"cannot read {spec.name} from {', '.join(map(str, suspects or paths))}: {reason}; {remedy}"
     )
+    error.reason = reason
+    return error
 
 
 def _is_official(spec: Spec, path: Path) -> bool:

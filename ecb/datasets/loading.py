@@ -9,8 +9,8 @@ from ecb.datasets.cache import cached_arrays
 from ecb.datasets.chapelle import read_chapelle, read_splits, secstr_chunks
 from ecb.datasets.checks import check_fingerprint, check_shape
 from ecb.datasets.dataset import Dataset, Progress, fingerprint
-from ecb.datasets.sources import Source, find_source
-from ecb.datasets.spec import parse_spec, read_spec
+from ecb.datasets.sources import Source, open_source
+from ecb.datasets.spec import Spec, parse_spec, read_spec
 from ecb.datasets.streams import csv_chunks, idx_chunks, libsvm_chunks
 from ecb.datasets.synthetic import synthetic_chunks
 from ecb.datasets.text import read_text
@@ -55,13 +55,19 @@ def open_dataset(
         return open_table_dataset(spec)
     checked = parse_spec(spec)
     progress = progress or (lambda description, done, total: None)
-    source = find_source(checked, large_downloads, progress) if checked.files else Source([])
-    splits = read_splits(checked, source.paths) if checked.format in ("chapelle", "secstr") else {}
-    if read := _CHUNK_READERS.get(checked.format):
-        X, y, found = cached_arrays(checked, source.paths, read, list(splits.values()), progress)
+    if not checked.files:
+        return _read(checked, Source([]), progress)
+    with open_source(checked, large_downloads, progress) as source:
+        return _read(checked, source, progress)
+
+
+def _read(spec: Spec, source: Source, progress: Progress) -> Dataset:
+    splits = read_splits(spec, source.paths) if spec.format in ("chapelle", "secstr") else {}
+    if read := _CHUNK_READERS.get(spec.format):
+        X, y, found = cached_arrays(spec, source.paths, read, list(splits.values()), progress)
     else:
-        X, y = _WHOLE_READERS[checked.format](checked, source)
-        check_shape(checked, source.paths, X.shape)
+        X, y = _WHOLE_READERS[spec.format](spec, source)
+        check_shape(spec, source.paths, X.shape)
         found = fingerprint(X, y, *splits.values())
-        check_fingerprint(checked, source.paths, found)
-    return Dataset(checked.name, X, y, found, splits, checked.n_test)
+        check_fingerprint(spec, source.paths, found)
+    return Dataset(spec.name, X, y, found, splits, spec.n_test)

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
+from ecb.datasets.checks import DamagedError
 from ecb.datasets.dataset import Progress
-from ecb.datasets.download import DownloadError, check_size, download
+from ecb.datasets.download import DownloadError, check_size, download, is_verifiable
 from ecb.datasets.spec import Package, Spec
 from ecb.environment import cache_folder, is_offline
 from ecb.errors import MissingDataError
@@ -21,24 +23,59 @@ class Source:
     package: Package | None = None
 
 
-def find_source(spec: Spec, large_downloads: bool, progress: Progress) -> Source:
-    """The first complete copy of a set, downloaded if need be."""
+@contextmanager
+def open_source(spec: Spec, large_downloads: bool, progress: Progress) -> Iterator[Source]:
+    """The first complete copy of a set, downloaded if need be.
+
+    A download that no checksum vouches for is kept only if the block reads the set from it.
+    """
     for source in _local_sources(spec):
         if all(path.is_file() for path in source.paths):
-            return source
+            yield source
+            return
+    _check_download_allowed(spec, large_downloads)
+    paths = [cache_folder() / spec.folder / name for name in spec.files]
+    unproven = []
+    try:
+        for name, path in zip(spec.files, paths, strict=True):
+            if not path.is_file():
+                _download(spec, name, path, large_downloads, progress)
+                if not is_verifiable(path, spec.sha256.get(name)):
+                    unproven.append(path)
+        yield Source(paths)
+        unproven.clear()
+    except DamagedError as error:
+        if not unproven:
+            raise
+        raise _missing(spec, f"the download does not hold the set: {error.reason}") from error
+    finally:
+        for path in unproven:
+            path.unlink(missing_ok=True)
+
+
+def _check_download_allowed(spec: Spec, large_downloads: bool) -> None:
     if spec.url is None:
         raise _missing(spec, f"{spec.package.module} is not installed" if spec.package else "no url is set")
     if is_offline():
         raise _missing(spec, "ECB_OFFLINE forbids downloads")
-    paths = [cache_folder() / spec.folder / name for name in spec.files]
     try:
         check_size(int(spec.megabytes * 1e6), large_downloads)
-        for name, path in zip(spec.files, paths, strict=True):
-            if not path.is_file():
-                download(_url(spec, name), path, spec.sha256.get(name), large_downloads, progress)
     except DownloadError as error:
         raise _missing(spec, str(error)) from error
-    return Source(paths)
+
+
+def _download(spec: Spec, name: str, path: Path, large_downloads: bool, progress: Progress) -> None:
+    """From the set's URL, or else from its mirror."""
+    urls = [_url(spec, name)]
+    if spec.mirror:
+        urls.append(spec.mirror + name if spec.mirror.endswith("/") else spec.mirror)
+    reasons = []
+    for url in urls:
+        try:
+            return download(url, path, spec.sha256.get(name), large_downloads, progress)
+        except DownloadError as error:
+            reasons.append(str(error))
+    raise _missing(spec, f"downloading {name} failed: {'; from its mirror: '.join(dict.fromkeys(reasons))}")
 
 
 def _folders(spec: Spec) -> list[Path]:

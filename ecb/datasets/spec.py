@@ -14,7 +14,7 @@ _FOLDER = Path(__file__).parents[1] / "conf" / "dataset"
 _LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 
 _COMMON = ("name", "title", "format", "rows", "features", "fingerprint", "licence", "credit")
-_STORED = ("classes", "folder", "files", "url", "sha256", "megabytes", "package", "system_folder")
+_STORED = ("classes", "folder", "files", "url", "mirror", "sha256", "megabytes", "package", "system_folder")
 _DELIMITED = (*_STORED, "delimiter", "skip", "target")
 _FORMAT_KEYS = {
     "text": (*_DELIMITED, "drop", "drop_classes", "codes", "one_hot", "side_by_side"),
@@ -63,6 +63,7 @@ class Spec:
     folder: str = ""
     files: list[str] = field(default_factory=list)
     url: str | None = None
+    mirror: str | None = None
     sha256: dict[str, str] = field(default_factory=dict)
     megabytes: float = 0
     package: Package | None = None

@@ -101,7 +101,7 @@ def test_changed_rule_applies_to_a_packaged_copy(monkeypatch):
 
 
 def test_import_is_light():
-    code = "import sys, ecb.datasets; print(*{'sklearn', 'pooch', 'scipy', 'pyarrow'} & set(sys.modules))"
+    code = "import sys, ecb.datasets; print(*{'sklearn', 'requests', 'scipy', 'pyarrow'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""
 
 

@@ -61,10 +61,10 @@ def several_chunks(monkeypatch):
 def test_official_format_through_a_download(name, server):
     spec, files, X, y = miniature(name)
     for file, content in zip(spec["files"], files, strict=True):
-        (server.root / file).write_bytes(content)
+        server.files[file] = content
     done = []
     data = open_dataset(
-        spec | {"url": server.url, "system_folder": None},
+        spec | {"url": server.url, "mirror": None, "system_folder": None},
         large_downloads=True,
         progress=lambda description, count, total: description.startswith("Preparing") and done.append(count),
     )

@@ -10,6 +10,7 @@ target: 14
 folder: uci/australian
 files: [australian.dat]
 url: https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/australian/
+mirror: https://archive.ics.uci.edu/static/public/143/statlog+australian+credit+approval.zip
 sha256:
   australian.dat: "3abe5af151afa50b999a9ba21cbc884e80d80a4050b716cf88b34a2e6ecb731c"
 fingerprint: "8e865014b2a29b42"

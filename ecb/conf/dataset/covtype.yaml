@@ -9,6 +9,7 @@ target: 54
 folder: large/covtype
 files: [covtype.data.gz]
 url: https://archive.ics.uci.edu/ml/machine-learning-databases/covtype/
+mirror: https://ndownloader.figshare.com/files/5976039 # the copy that scikit-learn fetches
 megabytes: 11
 sha256:
   covtype.data.gz: "614360d0257557dd1792834a85a1cdebfadc3c4f30b011d56afee7ffb5b15771"

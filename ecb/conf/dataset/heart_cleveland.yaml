@@ -9,6 +9,7 @@ target: 13
 folder: uci/heart_cleveland
 files: [processed.cleveland.data]
 url: https://archive.ics.uci.edu/ml/machine-learning-databases/heart-disease/
+mirror: https://archive.ics.uci.edu/static/public/45/heart+disease.zip
 sha256:
   processed.cleveland.data: "a74b7efa387bc9d108d7d0115d831fe9b414b29ae7124f331b622b4efa0427c8"
 fingerprint: "eba50b8d583301d0"

@@ -11,6 +11,7 @@ target: 9
 folder: large/shuttle
 files: [shuttle.trn.Z, shuttle.tst]
 url: https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/shuttle/
+mirror: https://archive.ics.uci.edu/static/public/148/statlog+shuttle.zip
 sha256:
   shuttle.trn.Z: "ffd2cbf221d4982ccc77c674621c23291447f3fd9484c00d8078858965e0e7ed"
   shuttle.tst: "f776934a628d9b94c482cb058a76ddaa63823e0f74aec065813c9dff3b89d661"

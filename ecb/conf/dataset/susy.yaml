@@ -10,6 +10,7 @@ target: 0
 folder: large/susy
 files: [SUSY.csv.gz]
 url: https://archive.ics.uci.edu/ml/machine-learning-databases/00279/
+mirror: https://archive.ics.uci.edu/static/public/279/susy.zip
 megabytes: 920
 licence: CC BY 4.0
 credit: UCI Machine Learning Repository and the donors of its SUSY set
