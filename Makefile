@@ -17,8 +17,10 @@ test: $(READY)
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n 2
 
+# The package ships a copy of the records. A link would not survive a clone on Windows.
 tables figures report: $(READY)
 	$(BIN)/ecb-bench experiment=$@ output=results/local/paper publish=results $(ARGS)
+	cp results/records.csv.gz ecb/reference/records.csv.gz
 
 bench: $(READY)
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable ".[peers]"
