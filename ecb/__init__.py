@@ -1,22 +1,7 @@
 """Efficient cluster-based boosting for semi-supervised classification."""
 
-from importlib import import_module
-from typing import Any
+import lazy_loader
 
-# Imported on first use, so that the commands start without scikit-learn.
-_HOMES = {
-    "CBoostClassifier": "ecb.boosting.boosters",
-    "ClusterRegClassifier": "ecb.boosting.clusterreg",
-    "ClusterRegMLPClassifier": "ecb.boosting.clusterreg_mlp",
-    "ECBClassifier": "ecb.boosting.boosters",
-    "ECBPlusClassifier": "ecb.plus.estimator",
-    "LabeledKFold": "ecb.methods.model_selection",
-    "labeled_scorer": "ecb.methods.model_selection",
-}
-__all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'ecb' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+# The exports are listed in __init__.pyi. Each is imported on first use, so that the commands start without
+# scikit-learn.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
