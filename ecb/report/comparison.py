@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ecb.report.contest import Contest, Entrant
+from ecb.report.contest import Contest, MethodResults
 from ecb.report.results import TUNINGS, Results, method_title, select
 from ecb.report.summary import labels_title
 from ecb.report.table import Cell, Table, markdown, write_tables
@@ -37,7 +37,7 @@ def compare(runs: pd.DataFrame, reference: pd.DataFrame, folder: Path) -> tuple[
             for amount, contest in contests.items():
                 table = contest.full_table(f"{title}, {amount}")
                 details.append(
-                    table.transposed("Method") if len(contest.entrants) > len(contest.datasets) else table
+                    table.transposed("Method") if len(contest.methods) > len(contest.datasets) else table
                 )
     if not summaries:
         return NO_MATCH, []
@@ -61,20 +61,20 @@ def _contests(name: str, mine: Results, theirs: Results) -> dict[str, Contest]:
     contests = {}
     for labels, size in dict.fromkeys((each.labels, is_nested * each.n_unlabeled) for each in mine):
         facts = {"labels": labels} | ({"n_unlabeled": size} if is_nested else {})
-        own = Entrant(name, mine.where(**facts))
+        own = MethodResults(name, mine.where(**facts))
         # Means are comparable only if the shipped method has all the splits that the user's has.
         rivals = Results(
             each
             for each in theirs.where(**facts)
             if (result := own.on(each.dataset)).problem or set(each.rows["draw"]) == set(result.rows["draw"])
         )
-        entrants = [
-            Entrant(method_title(algo, "", rivals[0].tuning), rivals.where(algo=algo))
+        methods = [
+            MethodResults(method_title(algo, "", rivals[0].tuning), rivals.where(algo=algo))
             for algo in rivals.distinct("algo")
         ]
-        if entrants:
+        if methods:
             amount = labels_title(labels) + f", {size:,} unlabelled" * is_nested
-            contests[amount] = Contest(rivals.distinct("dataset"), [own, *entrants], own)
+            contests[amount] = Contest(rivals.distinct("dataset"), [own, *methods], own)
     return contests
 
 
@@ -82,7 +82,7 @@ def _summary(title: str, contests: dict[str, Contest]) -> Table:
     """A row a method, best first."""
     cells: dict[str, dict[str, Cell]] = {}
     for amount, contest in contests.items():
-        for each in contest.entrants:
+        for each in contest.methods:
             rank, mean = contest.rank_of(each), each.mean(contest.scored)
             text = f"({rank:.1f})" if np.isfinite(rank) else "" if np.isfinite(mean) else "incomplete"
             cell = Cell(

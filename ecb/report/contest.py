@@ -1,20 +1,36 @@
 """Several methods on the same data sets: their errors, marks against a control, tallies and ranks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from ecb.report.results import Result, Results, method_title, quoted, set_title
-from ecb.report.stats import LEVEL, Ranking, paper_outcome, rank, tally
+from ecb.report.stats import LEVEL, LOSS, ROUNDING, TIE, WIN, Ranking, paper_outcome, rank, tally
 from ecb.report.table import Cell, Table
 
-MARKS = {1: "●", 0: "", -1: "○"}
+MARKS = {WIN: "●", TIE: "", LOSS: "○"}
+# The control's outcome against a rival on one set, or None if their splits allow no test.
+Test = Callable[[Result, Result], int | None]
+
+
+def paired_test(control: Result, rival: Result) -> int | None:
+    difference = rival.minus(control)
+    return difference.outcome if np.isfinite(difference.margin) else None
+
+
+def papers_test(control: Result, rival: Result) -> int | None:
+    if not np.isfinite(control.spread + rival.spread):
+        return None
+    n_splits = min(control.n_splits, rival.n_splits)
+    return paper_outcome((control.error, control.spread), (rival.error, rival.spread), n_splits)
 
 
 @dataclass(frozen=True, eq=False)
-class Entrant:
+class MethodResults:
+    """One method's results on several data sets, and the paper's figures for it."""
+
     title: str
     results: Results
     quotes: dict[str, float] = field(default_factory=dict)
@@ -35,112 +51,121 @@ class Entrant:
         return float(np.mean([self.quotes.get(name, np.nan) for name in datasets] or np.nan))
 
 
-def entrant(results: Results, algo: str, variant: str = "") -> Entrant:
+def method_results(results: Results, algo: str, variant: str = "") -> MethodResults:
     """One method among results that share a protocol, a label amount and a tuning."""
     first = results.one()
     quotes = {} if variant else quoted(first.protocol, first.labels, algo)
-    return Entrant(
+    return MethodResults(
         method_title(algo, variant, first.tuning), results.where(algo=algo, variant=variant), quotes
     )
 
 
 @dataclass(frozen=True)
 class Contest:
+    """Methods on the same data sets. Each is tested against the `control`, if there is one."""
+
     datasets: Sequence[str]
-    entrants: Sequence[Entrant]
-    control: Entrant | None = None
+    methods: Sequence[MethodResults]
+    control: MethodResults | None = None
 
     @cached_property
     def scored(self) -> list[str]:
         """The sets behind means and ranks: those that the control completed, or else any method."""
-        for judges in ([self.control] if self.control else [], self.entrants):
-            if found := [name for name in self.datasets if any(not each.on(name).problem for each in judges)]:
-                return found
-        return []
+        by_control = self._completed([self.control]) if self.control else []
+        return by_control or self._completed(self.methods)
+
+    def _completed(self, methods: Sequence[MethodResults]) -> list[str]:
+        return [name for name in self.datasets if any(not each.on(name).problem for each in methods)]
 
     @cached_property
-    def ranked(self) -> list[Entrant]:
-        return [each for each in self.entrants if np.isfinite(each.mean(self.scored))]
+    def ranked(self) -> list[MethodResults]:
+        return [each for each in self.methods if np.isfinite(each.mean(self.scored))]
 
     @cached_property
     def ranking(self) -> Ranking | None:
         errors = np.array([[each.on(name).error for each in self.ranked] for name in self.scored], ndmin=2)
         return rank(errors) if len(self.ranked) > 1 else None
 
-    def rank_of(self, method: Entrant) -> float:
-        return (
-            self.ranking.ranks[self.ranked.index(method)]
-            if self.ranking and method in self.ranked
-            else np.nan
-        )
+    def rank_of(self, method: MethodResults) -> float:
+        if not self.ranking or method not in self.ranked:
+            return np.nan
+        return self.ranking.ranks[self.ranked.index(method)]
 
-    def outcomes(self, rival: Entrant, as_paper: bool = False) -> dict[str, int]:
+    def outcomes(self, rival: MethodResults, test: Test = paired_test) -> dict[str, int]:
         """The control's outcome on each set where both have the splits for a test."""
-        found = {}
-        for name in self.datasets if self.control and rival is not self.control else []:
-            ours, theirs = (self.control or rival).on(name), rival.on(name)
-            if as_paper and np.isfinite(ours.spread + theirs.spread):
-                n = min(ours.n_splits, theirs.n_splits)
-                found[name] = paper_outcome((ours.error, ours.spread), (theirs.error, theirs.spread), n)
-            elif not as_paper and np.isfinite((difference := theirs.minus(ours)).margin):
-                found[name] = difference.outcome
-        return found
+        if not self.control or rival is self.control:
+            return {}
+        outcomes = {name: test(self.control.on(name), rival.on(name)) for name in self.datasets}
+        return {name: outcome for name, outcome in outcomes.items() if outcome is not None}
 
-    def tally(self, rival: Entrant, as_paper: bool = False) -> str:
-        outcomes = self.outcomes(rival, as_paper)
+    def tally(self, rival: MethodResults, test: Test = paired_test) -> str:
+        outcomes = self.outcomes(rival, test)
         return tally(outcomes.values()) if outcomes else ""
 
-    def table(self, title: str, asides: Sequence[Entrant] = (), spread: bool = True) -> Table:
+    def table(self, title: str, asides: Sequence[MethodResults] = (), spread: bool = True) -> Table:
         """A row a set, then the mean. `asides` are further columns that take no part in the contest."""
-        everyone = [*self.entrants, *asides]
+        everyone = [*self.methods, *asides]
         if not any(each.results for each in everyone):
             return Table(title)
         columns = [self._column(each, spread) for each in everyone]
         names = [*map(set_title, self.datasets), f"Mean of {len(self.scored)}"]
-        rows = []
-        for name, cells in zip(names, zip(*columns, strict=True), strict=True):
-            values = [cell.value for cell in cells[: len(self.entrants)] if np.isfinite(cell.value)]
-            best = min(values) if len(values) > 1 else np.nan
-            rivals = [cell._replace(bold=cell.value < best + 1e-9) for cell in cells[: len(self.entrants)]]
-            rows.append([Cell(name), *rivals, *cells[len(self.entrants) :]])
-        splits = Results(result for each in self.entrants for result in each.results).count_splits()
-        notes = [f"Mean error (%){' ± standard deviation' * spread} over {splits}; the lowest is in bold."]
+        n_methods = len(self.methods)
+        rows = [
+            [Cell(name), *_lowest_in_bold(cells[:n_methods]), *cells[n_methods:]]
+            for name, *cells in zip(names, *columns, strict=True)
+        ]
+        return Table(title, ["Data set", *(each.title for each in everyone)], rows, self._notes(spread))
+
+    def _notes(self, spread: bool) -> list[str]:
+        splits = Results(result for each in self.methods for result in each.results).count_splits()
+        measure = "Mean error (%) ± standard deviation" if spread else "Mean error (%)"
+        notes = [f"{measure} over {splits}; the lowest is in bold."]
         if self.control:
             notes.append(
                 f"●/○: {self.control.title} is significantly better/worse (two-sided paired t-test at "
                 f"{LEVEL:.0%})."
             )
-        return Table(title, ["Data set", *(each.title for each in everyone)], rows, notes)
+        return notes
 
     def full_table(
-        self, title: str, asides: Sequence[Entrant] = (), more: dict[str, list[str]] | None = None
+        self, title: str, asides: Sequence[MethodResults] = (), more: dict[str, list[str]] | None = None
     ) -> Table:
         """The table with Win/Tie/Loss, `more` rows of text, and the mean ranks."""
-        table, blanks = self.table(title, asides), [Cell()] * len(asides)
+        table = self.table(title, asides)
         if not table.rows:
             return table
-        texts = {"Win/Tie/Loss": [self.tally(each) for each in self.entrants]} | (more or {})
-        rows = [[Cell(name), *map(Cell, row), *blanks] for name, row in texts.items()]
-        rows.append([Cell("Mean rank"), *(Cell(value=self.rank_of(each)) for each in self.entrants), *blanks])
-        return Table(
-            title, table.header, [*table.rows, *rows], [*table.notes, *filter(None, [self.friedman()])]
-        )
+        blanks = [Cell()] * len(asides)
+        texts = {"Win/Tie/Loss": [self.tally(each) for each in self.methods]} | (more or {})
+        tallies = [[Cell(name), *map(Cell, row), *blanks] for name, row in texts.items()]
+        ranks = [Cell("Mean rank"), *(Cell(value=self.rank_of(each)) for each in self.methods), *blanks]
+        return Table(title, table.header, [*table.rows, *tallies, ranks], [*table.notes, *self._friedman()])
 
-    def friedman(self) -> str:
+    def _friedman(self) -> list[str]:
         if not self.ranking or len(self.scored) < 2:
-            return ""
-        return (
+            return []
+        return [
             f"Friedman test of {len(self.ranked)} methods on {len(self.scored)} sets: "
             f"{self.ranking.significance}; Bonferroni-Dunn critical difference "
             f"{self.ranking.critical_difference:.2f}."
-        )
+        ]
 
-    def _column(self, method: Entrant, spread: bool) -> list[Cell]:
-        outcomes, cells = self.outcomes(method) if method in self.entrants else {}, []
+    def _column(self, method: MethodResults, spread: bool) -> list[Cell]:
+        outcomes = self.outcomes(method) if method in self.methods else {}
+        cells = []
         for name in self.datasets:
             cell = method.on(name).cell() if method.is_run else Cell()
-            text = MARKS[outcomes.get(name, 0)] + cell.text
             cells.append(
-                Cell(text, cell.value, cell.spread if spread else np.nan, method.quotes.get(name, np.nan))
+                cell._replace(
+                    text=MARKS[outcomes.get(name, TIE)] + cell.text,
+                    spread=cell.spread if spread else np.nan,
+                    quoted=method.quotes.get(name, np.nan),
+                )
             )
         return [*cells, Cell(value=method.mean(self.scored), quoted=method.quoted_mean(self.scored))]
+
+
+def _lowest_in_bold(cells: Sequence[Cell]) -> list[Cell]:
+    values = [cell.value for cell in cells if np.isfinite(cell.value)]
+    if len(values) < 2:
+        return list(cells)
+    return [cell._replace(bold=cell.value < min(values) + ROUNDING) for cell in cells]

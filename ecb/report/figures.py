@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ecb.report import plot
-from ecb.report.contest import Contest, entrant
+from ecb.report.contest import Contest, method_results
 from ecb.report.our_tables import paper_settings
 from ecb.report.paper_tables import SELECTIONS, SHARES, inductive_contests
 from ecb.report.results import (
@@ -152,7 +152,7 @@ def _draw_means(axes: Axes, settings: list[Results], algos: list[str]) -> None:
         found = [results.one(algo=algo, dataset=name) for results, sets in cases for name in sets]
         mean, spread = np.mean([(each.error, each.spread) for each in found], axis=0).tolist()
         bars.append((mean, spread, {"color": plot.color(algo)}))
-    paper = float(np.mean([entrant(results, "ecb").quoted_mean(sets) for results, sets in cases]))
+    paper = float(np.mean([method_results(results, "ecb").quoted_mean(sets) for results, sets in cases]))
     bars.append((paper, np.nan, {"color": "white", "edgecolor": plot.color("ecb"), "hatch": "////"}))
     for row, (mean, spread, style) in enumerate(bars):
         axes.barh(

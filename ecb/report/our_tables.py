@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ecb.report.contest import Contest, Entrant, entrant
+from ecb.report.contest import Contest, MethodResults, method_results
 from ecb.report.paper_tables import SHARES
 from ecb.report.results import (
     LARGE,
@@ -19,6 +19,7 @@ from ecb.report.results import (
     select,
     set_title,
 )
+from ecb.report.stats import TIE
 from ecb.report.summary import labels_title
 from ecb.report.table import OURS, Cell, Table
 
@@ -35,17 +36,22 @@ class Setting(NamedTuple):
 
 def paper_settings(runs: pd.DataFrame) -> list[Setting]:
     """The results of Tables III, IV and VI, by protocol and label amount."""
-    uci = select(runs, "table6")
-    amounts: list[tuple[str, Results, float]] = [
-        ("Chapelle", select(runs, name), n) for name, n in [("table3", 10), ("table4", 100)]
+    few, more, uci = (select(runs, name) for name in ("table3", "table4", "table6"))
+    return [
+        _setting("Chapelle", few, 10),
+        _setting("Chapelle", more, 100),
+        *(_setting("UCI", uci, share) for share in SHARES.values()),
     ]
-    amounts += [("UCI", uci, share) for share in SHARES.values()]
-    return [Setting(f"{sets}, {labels_title(n)}", results.where(labels=n)) for sets, results, n in amounts]
+
+
+def _setting(sets: str, results: Results, labels: float) -> Setting:
+    return Setting(f"{sets}, {labels_title(labels)}", results.where(labels=labels))
 
 
 def _difference(result: Result, base: Result) -> Cell:
     difference = result.minus(base)
-    return Cell("*" * abs(difference.outcome), difference.mean, difference.margin, form="+.2f")
+    mark = "" if difference.outcome == TIE else "*"
+    return Cell(mark, difference.mean, difference.margin, form="+.2f")
 
 
 def pool(runs: pd.DataFrame) -> list[Table]:
@@ -88,20 +94,14 @@ def indicators(runs: pd.DataFrame) -> list[Table]:
 
 def large_scale(runs: pd.DataFrame) -> list[Table]:
     everything, rows = select(runs, "large_scale", timing=True), []
-    for dataset in everything.distinct("dataset", LARGE):
-        results, name = everything.where(dataset=dataset), Cell(set_title(dataset))
-        if (problems := results.distinct("problem") or ["not run"]) in (["no data"], ["not run"]):
-            rows.append([name, Cell(), Cell(problems[0]), *[Cell()] * 4])
-            continue
-        for result in results:
-            error = (
-                Cell(result.problem or "timing only") if dataset.startswith("synthetic_") else result.cell()
-            )
-            method, size = Cell(method_title(*result.method)), Cell(value=result.n_unlabeled, form=",.0f")
-            fit, predict = (Cell(value=result.mean(f"{step}_seconds")) for step in ("fit", "predict"))
-            memory = Cell(value=result.mean("peak_mb"), form=",.0f")
-            rows.append([name, method, error, size, fit, memory, predict])
     header = ["Data set", "Method", "Error", "Unlabelled rows", "Fit (s)", "Memory (MB)", "Predict (s)"]
+    for dataset in everything.distinct("dataset", LARGE):
+        results = everything.where(dataset=dataset)
+        if all(result.problem == "no data" for result in results):
+            absent = {"Data set": set_title(dataset), "Error": results.one().problem}
+            rows.append([Cell(absent.get(column, "")) for column in header])
+        else:
+            rows += map(_large_scale_row, results)
     notes = [
         f"Mean error (%) ± standard deviation on held-out rows, over {everything.count_splits()}.",
         "Fitting includes labelling every training row. Memory is the mean peak on top of the data.",
@@ -109,25 +109,35 @@ def large_scale(runs: pd.DataFrame) -> list[Table]:
     return [Table("Error, time and memory on the large sets", header, rows, notes)]
 
 
+def _large_scale_row(result: Result) -> list[Cell]:
+    is_generated = result.dataset.startswith("synthetic_")
+    return [
+        Cell(set_title(result.dataset)),
+        Cell(method_title(*result.method)),
+        Cell(result.problem or "timing only") if is_generated else result.cell(),
+        Cell(value=result.n_unlabeled, form=",.0f"),
+        Cell(value=result.mean("fit_seconds")),
+        Cell(value=result.mean("peak_mb"), form=",.0f"),
+        Cell(value=result.mean("predict_seconds")),
+    ]
+
+
 def ablation(runs: pd.DataFrame, experiment: str, subject: str) -> list[Table]:
     """The mean error of each variant in each setting, then on each Chapelle set."""
     both = Results(select(runs, f"{experiment}_transductive") + select(runs, f"{experiment}_inductive"))
-    methods, contests = sorted(both.distinct("method"), key=lambda method: bool(method[1])), {}
+    default_first = Results(sorted(both, key=lambda result: bool(result.variant)))
+    variants = default_first.distinct("method")
+    contests = {}
     for protocol, sets in [("transductive", "Chapelle"), ("inductive", "UCI")]:
         for labels in both.where(protocol=protocol).distinct("labels"):
-            results = both.where(protocol=protocol, labels=labels)
-            entrants = [Entrant(method[1] or "default", results.where(method=method)) for method in methods]
-            contests[f"{sets}, {labels_title(labels)}"] = Contest(results.distinct("dataset"), entrants)
-    rows = [[Cell(method_title(*method))] for method in methods]
-    for contest in contests.values():
-        means = [each.mean(contest.scored) for each in contest.entrants]
-        for row, each, mean in zip(rows, contest.entrants, means, strict=True):
-            change = (
-                f"({mean - means[0]:+.2f})" if row is not rows[0] and np.isfinite(mean - means[0]) else ""
-            )
-            row.append(
-                Cell(change if np.isfinite(mean) else "incomplete" if each.results else "not run", mean)
-            )
+            title, results = _setting(sets, both.where(protocol=protocol), labels)
+            methods = [
+                MethodResults(variant or "default", results.where(algo=algo, variant=variant))
+                for algo, variant in variants
+            ]
+            contests[title] = Contest(results.distinct("dataset"), methods)
+    names = [Cell(method_title(*method)) for method in variants]
+    rows = list(zip(names, *map(_changes_from_first, contests.values()), strict=True))
     notes = ["Mean error (%) over the sets, untuned, with the change from the first row in parentheses."]
     by_set = [
         contest.table(f"Ablation of {subject} by set: {name}", spread=False).transposed("Variant")
@@ -137,11 +147,25 @@ def ablation(runs: pd.DataFrame, experiment: str, subject: str) -> list[Table]:
     return [Table(f"Ablation of {subject}", ["Variant", *contests], rows, notes), *by_set]
 
 
+def _changes_from_first(contest: Contest) -> list[Cell]:
+    first, cells = contest.methods[0], []
+    for method in contest.methods:
+        mean = method.mean(contest.scored)
+        change = mean - first.mean(contest.scored)
+        if np.isnan(mean):
+            cells.append(Cell("incomplete" if method.results else "not run"))
+        elif method is first or np.isnan(change):
+            cells.append(Cell(value=mean))
+        else:
+            cells.append(Cell(f"({change:+.2f})", mean))
+    return cells
+
+
 def confirmation(runs: pd.DataFrame) -> list[Table]:
     results = select(runs, "confirmation")
-    entrants = [replace(entrant(results, *method), quotes={}) for method in results.distinct("method")]
-    control = next((each for each in entrants if each.title == OURS), None)
-    contest = Contest(results.distinct("dataset"), entrants, control)
+    methods = [replace(method_results(results, *method), quotes={}) for method in results.distinct("method")]
+    control = next((each for each in methods if each.title == OURS), None)
+    contest = Contest(results.distinct("dataset"), methods, control)
     title = "Error on the confirmation sets, with 100 random labels and at most 20,000 unlabelled rows"
     return [contest.full_table(title).transposed("Method")]
 
@@ -167,11 +191,11 @@ def ecb_plus(runs: pd.DataFrame) -> list[Table]:
 
 
 def _plus_cells(results: Results) -> list[Cell]:
-    plus, logistic = entrant(results, "ecb_plus"), entrant(results, "logistic")
+    plus, logistic = method_results(results, "ecb_plus"), method_results(results, "logistic")
     sets = plus.results.where(problem="").distinct("dataset")
     if not sets:
         return [Cell(), Cell(plus.results.one().problem), *[Cell()] * 5]
-    means = [(entrant(results, algo).mean(sets), method_title(algo)) for algo in REFERENCES]
+    means = [(method_results(results, algo).mean(sets), method_title(algo)) for algo in REFERENCES]
     gaps = [(plus.on(name).error - logistic.on(name).error, set_title(name)) for name in sets]
     best, which = min((pair for pair in means if np.isfinite(pair[0])), default=(np.nan, "not run"))
     gap, where = max((pair for pair in gaps if np.isfinite(pair[0])), default=(np.nan, "not run"))
@@ -180,29 +204,51 @@ def _plus_cells(results: Results) -> list[Cell]:
         Cell(value=plus.mean(sets), bold=plus.mean(sets) < best),
         Cell(value=best, bold=best < plus.mean(sets)),
         Cell(which),
-        Cell(quoted=entrant(results, "ecb").quoted_mean(sets)),
+        Cell(quoted=method_results(results, "ecb").quoted_mean(sets)),
         Cell(value=gap, form="+.2f"),
         Cell(where),
     ]
+
+
+class Stages(NamedTuple):
+    """Mean errors on the way from ECB as printed to the paper's figure."""
+
+    printed: float
+    with_options: float
+    oracle_per_set: float
+    oracle_per_split: float
+    paper: float
+
+
+def _stages(results: Results) -> tuple[int, Stages]:
+    """The number of the paper's sets that have every stage, and the means over them."""
+    printed = method_results(results.where(tuning="cv"), "ecb_printed")
+    options = method_results(results.where(tuning="cv"), "ecb")
+    oracle = method_results(results.where(tuning="oracle"), "ecb")
+    sets = [
+        dataset
+        for dataset in paper_sets(results.one().protocol)
+        if not any(each.on(dataset).problem for each in (printed, options, oracle))
+    ]
+    return len(sets), Stages(
+        printed=printed.mean(sets),
+        with_options=options.mean(sets),
+        oracle_per_set=oracle.mean(sets),
+        oracle_per_split=oracle.mean(sets, "fold_oracle_error"),
+        paper=printed.quoted_mean(sets),
+    )
 
 
 def gap(runs: pd.DataFrame) -> list[Table]:
     """From the leak-free error as printed to the paper's, one step at a time."""
     levels, steps = [], []
     for name, results in paper_settings(runs):
-        stages = [("ecb_printed", "cv"), ("ecb", "cv"), ("ecb", "oracle")]
-        printed, options, oracle = (entrant(results.where(tuning=tuning), algo) for algo, tuning in stages)
-        sets = [
-            dataset
-            for dataset in paper_sets(results.one().protocol)
-            if not any(each.on(dataset).problem for each in (printed, options, oracle))
-        ]
-        means = [each.mean(sets) for each in (printed, options, oracle)]
-        means += [oracle.mean(sets, "fold_oracle_error"), printed.quoted_mean(sets)]
-        count = Cell(value=len(sets), form=".0f") if sets else Cell("not run")
-        levels.append([Cell(name), count, *(Cell(value=mean) for mean in means[:-1]), Cell(quoted=means[-1])])
-        drops = [means[0] - means[-1], *-np.diff(means)]
-        steps.append([Cell(name), count, *(Cell(value=drop, form="+.2f") for drop in drops)])
+        n_sets, stages = _stages(results)
+        start = [Cell(name), Cell(value=n_sets, form=".0f") if n_sets else Cell("not run")]
+        *measured, paper = stages
+        levels.append([*start, *(Cell(value=mean) for mean in measured), Cell(quoted=paper)])
+        drops = [stages.printed - paper, *-np.diff(stages)]
+        steps.append([*start, *(Cell(value=drop, form="+.2f") for drop in drops)])
     header = ["Setting", "Sets", "As printed, cross-validated", "With options, cross-validated"]
     header += ["Oracle per set (optimistic)", "Oracle per split (optimistic)", "Paper"]
     parts = ["Setting", "Sets", "Gap to the paper", "Our options", "Choosing on test rows, per set"]

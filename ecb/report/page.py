@@ -111,11 +111,15 @@ def _provenance(runs: pd.DataFrame) -> str:
     counts = ", ".join(f"{n:,} {status}" for status, n in runs["status"].value_counts().items())
     absent = sorted(map(set_title, runs.loc[runs["status"] == "no data", "dataset"].unique()))
     versions = sorted(filter(None, runs["versions"].unique()))
+    breakdown = f" ({counts})" if counts else ""
     sentences = [
-        f"This report is computed from {len(runs):,} per-split records{counts and f' ({counts})'}, each "
-        "with its settings, seed, data fingerprint and library versions.",
-        absent
-        and f"No data: {', '.join(absent)}. The same commands fill those cells once the files are there.",
-        versions and f"Versions: {'; '.join(versions)}.",
+        f"This report is computed from {len(runs):,} per-split records{breakdown}, each "
+        "with its settings, seed, data fingerprint and library versions."
     ]
-    return " ".join(sentence for sentence in sentences if isinstance(sentence, str))
+    if absent:
+        sentences.append(
+            f"No data: {', '.join(absent)}. The same commands fill those cells once the files are there."
+        )
+    if versions:
+        sentences.append(f"Versions: {'; '.join(versions)}.")
+    return " ".join(sentences)

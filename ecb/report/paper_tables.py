@@ -1,17 +1,19 @@
 """Tables II to IX of the paper, measured beside published."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ecb.report.contest import Contest, Entrant, entrant
+from ecb.report.contest import Contest, MethodResults, method_results, papers_test
 from ecb.report.published import published
 from ecb.report.results import (
     EXACT,
     LARGE,
     POOLED,
     REFERENCES,
+    SLOPE_SIZES,
     TUNINGS,
     Results,
     paper_sets,
@@ -25,12 +27,21 @@ from ecb.report.table import Cell, Table
 SHARES = {"a": 0.05, "b": 0.1, "c": 0.2}
 PAPER_FIVE = ("mcssb", "regboost", "clusterreg", "cboost", "ecb_printed")
 SELECTIONS = {"random": "Random", "kernel": "Kernel-based", "cluster": "Cluster-based"}
+
+
+class Orders(NamedTuple):
+    """The growth that the paper's Table IX states."""
+
+    time: str = ""
+    memory: str = ""
+
+
 STATED_ORDERS = {
-    "MCSSB": ("O(τcu² + τs³)", "O(m²)"),
-    "RegBoost": ("O(vcm log m + cτs³ + τcvu)", "O(m²)"),
-    "CBoost": ("O(ec²h²u + τcvu)", "O(m²)"),
-    EXACT: ("O(ec²h²s + τ(cvu + dm + d log d))", "O(vu)"),
-    POOLED: ("", ""),
+    "MCSSB": Orders(time="O(τcu² + τs³)", memory="O(m²)"),
+    "RegBoost": Orders(time="O(vcm log m + cτs³ + τcvu)", memory="O(m²)"),
+    "CBoost": Orders(time="O(ec²h²u + τcvu)", memory="O(m²)"),
+    EXACT: Orders(time="O(ec²h²s + τ(cvu + dm + d log d))", memory="O(vu)"),
+    POOLED: Orders(),
 }
 
 
@@ -51,31 +62,37 @@ def transductive(runs: pd.DataFrame, experiment: str, number: str, labels: int) 
     printed = paper[paper["table"] == number].drop_duplicates("algorithm")
     tables = []
     for tuning, how in TUNINGS.items():
-        results, entrants = everything.where(tuning=tuning), []
+        results = everything.where(tuning=tuning)
         algos = printed["algo"].replace({"ecb": "ecb_printed"})
-        for algo, name in zip(algos, printed["algorithm"], strict=True):
-            only_quoted = Entrant(
-                f"{name} (quoted only)", Results(), quoted("transductive", labels, name), False
-            )
-            entrants.append(entrant(results, algo) if algo else only_quoted)
-        listed = [(algo, "") for algo in [*algos, "ecb"]]
-        others = [("ecb", ""), *(method for method in results.distinct("method") if method not in listed)]
-        entrants += [entrant(results, *method) for method in others]
-        contest = Contest(everything.distinct("dataset", paper_sets("transductive")), entrants)
+        methods = [
+            method_results(results, algo) if algo else _only_quoted(name, labels)
+            for algo, name in zip(algos, printed["algorithm"], strict=True)
+        ]
+        listed = [(algo, "") for algo in algos]
+        others = [method for method in results.distinct("method", [("ecb", "")]) if method not in listed]
+        methods += [method_results(results, *method) for method in others]
+        contest = Contest(everything.distinct("dataset", paper_sets("transductive")), methods)
         title = f"Table {number}. Transductive error with {labels} labels, {how}"
         tables.append(contest.table(title, spread=False).transposed("Method"))
     return tables
 
 
+def _only_quoted(name: str, labels: int) -> MethodResults:
+    quotes = quoted("transductive", labels, name)
+    return MethodResults(f"{name} (quoted only)", Results(), quotes, is_run=False)
+
+
 def inductive_contests(results: Results) -> tuple[Contest, Contest]:
     """The paper's five methods, and every other one, each against ECB as printed."""
     datasets = results.distinct("dataset", paper_sets("inductive"))
-    five = [entrant(results, algo) for algo in PAPER_FIVE]
+    five = [method_results(results, algo) for algo in PAPER_FIVE]
     methods = results.distinct(
         "method", [(algo, "") for algo in ("majority", *REFERENCES, "ecb", "ecb_plus")]
     )
     others = [
-        entrant(results, algo, variant) for algo, variant in methods if variant or algo not in PAPER_FIVE
+        method_results(results, algo, variant)
+        for algo, variant in methods
+        if variant or algo not in PAPER_FIVE
     ]
     others = [replace(each, quotes={}) for each in [*others, five[-1]]]
     return Contest(datasets, five, five[-1]), Contest(datasets, others, others[-1])
@@ -97,10 +114,12 @@ def inductive(runs: pd.DataFrame) -> dict[str, list[Table]]:
                 continue
             five, others = inductive_contests(results)
             more = {
-                "Win/Tie/Loss, paper's test": [five.tally(each, as_paper=True) for each in five.entrants],
+                "Win/Tie/Loss, paper's test": [five.tally(each, papers_test) for each in five.methods],
                 "Win/Tie/Loss, quoted": [tallies.get((share, algo), "") for algo in PAPER_FIVE],
             }
-            table = five.full_table(title, [replace(entrant(results, "ecb"), quotes={}), all_labels], more)
+            table = five.full_table(
+                title, [replace(method_results(results, "ecb"), quotes={}), all_labels], more
+            )
             notes = [
                 "The paper's test is the one that reproduces its marks: one-sided and unpaired.",
                 "The last two columns are not ranked. All labels: the best on the test rows of logistic "
@@ -113,24 +132,24 @@ def inductive(runs: pd.DataFrame) -> dict[str, list[Table]]:
     return files
 
 
-def _all_labels(runs: pd.DataFrame) -> Entrant:
+def _all_labels(runs: pd.DataFrame) -> MethodResults:
     results = select(runs, "all_labels")
-    return Entrant(
+    return MethodResults(
         "All labels", Results(sorted(results, key=lambda result: (bool(result.problem), result.error)))
     )
 
 
 def selection_contest(runs: pd.DataFrame) -> Contest:
     results = select(runs, "table8").where(algo="ecb")
-    entrants = [
-        Entrant(
+    methods = [
+        MethodResults(
             name,
             results.where(selection=key),
             quoted("large_scale", 100, "ecb" if key == "cluster" else name),
         )
         for key, name in SELECTIONS.items()
     ]
-    return Contest(results.distinct("dataset", [*paper_sets("large_scale"), *LARGE]), entrants, entrants[-1])
+    return Contest(results.distinct("dataset", [*paper_sets("large_scale"), *LARGE]), methods, methods[-1])
 
 
 def selection(runs: pd.DataFrame) -> list[Table]:
@@ -149,23 +168,23 @@ def growth(runs: pd.DataFrame) -> list[Table]:
         "neighbours, h hidden nodes and e epochs."
     ]
     for dataset in everything.distinct("dataset") or ["covtype"]:
-        rows = []
-        for mode in everything.distinct("mode", STATED_ORDERS):
-            results = everything.where(dataset=dataset, mode=mode)
-            sizes = [float(result.n_unlabeled) for result in results.by_size()[-3:]] or [np.nan]
-            slopes = [results.exponent(measure) for measure in ("fit_seconds", "peak_mb")]
-            absent = "not measurable" if results.by_size() else results.one().problem
-            cells = [Cell("" if np.isfinite(slope) else absent, slope) for slope in slopes]
-            cells += [Cell(value=size, form=",.0f") for size in (sizes[0], sizes[-1])]
-            end = results.first_failure()
-            ending = f"{end.problem} at {end.n_unlabeled:,}" if end.n_unlabeled else ""
-            rows.append([Cell(mode), *cells, Cell(ending), *map(Cell, STATED_ORDERS.get(mode, ("", "")))])
-        tables.append(
-            Table(
-                f"Table IX. Growth of time and memory on {set_title(dataset)} ({everything.conditions()})",
-                header,
-                rows,
-                notes,
-            )
-        )
+        modes = everything.distinct("mode", STATED_ORDERS)
+        rows = [_growth_row(mode, everything.where(dataset=dataset, mode=mode)) for mode in modes]
+        title = f"Table IX. Growth of time and memory on {set_title(dataset)} ({everything.conditions()})"
+        tables.append(Table(title, header, rows, notes))
     return tables
+
+
+def _growth_row(mode: str, results: Results) -> list[Cell]:
+    sizes = [float(result.n_unlabeled) for result in results.by_size()[-SLOPE_SIZES:]]
+    why_absent = "not measurable" if sizes else results.one().problem
+    exponents = [results.exponent(measure) for measure in ("fit_seconds", "peak_mb")]
+    span = [min(sizes, default=np.nan), max(sizes, default=np.nan)]
+    failure = results.first_failure()
+    return [
+        Cell(mode),
+        *(Cell(value=exponent) if np.isfinite(exponent) else Cell(why_absent) for exponent in exponents),
+        *(Cell(value=size, form=",.0f") for size in span),
+        Cell(f"{failure.problem} at {failure.n_unlabeled:,}" if failure.n_unlabeled else ""),
+        *map(Cell, STATED_ORDERS.get(mode, Orders())),
+    ]

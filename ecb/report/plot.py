@@ -38,6 +38,9 @@ COLORS = {
     "kernel": "#8c510a",
     "random": "#444444",
 }
+# The multiples of a power of ten that get a tick, on a logarithmic axis that spans more than this factor.
+TICKS = [(150, (1,)), (30, (1, 3)), (4, (1, 2, 5)), (0, tuple(range(1, 10)))]
+FAILURE_STEP = 0.07  # of a panel's height, between the crosses at its top
 UNITS = {"error": "Test error (%)", "fit_seconds": "Time to fit and label (s)"}
 
 
@@ -62,16 +65,8 @@ def log_axis(axes: Axes, which: str) -> None:
     axes.set(**{f"{which}scale": "log"})
     axis = getattr(axes, f"{which}axis")
     low, high = axis.get_view_interval()
-    steps = (
-        (1,)
-        if high > 150 * low
-        else (1, 3)
-        if high > 30 * low
-        else (1, 2, 5)
-        if high > 4 * low
-        else range(1, 10)
-    )
-    axis.set_major_locator(LogLocator(subs=tuple(steps)))
+    steps = next(steps for span, steps in TICKS if high / low > span)
+    axis.set_major_locator(LogLocator(subs=steps))
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
     axis.set_minor_formatter(NullFormatter())
 
@@ -103,25 +98,26 @@ def draw_lines(axes: Axes, lines: list[tuple[Results, dict[str, Any]]], x: str, 
             band(axes, list(map(position, done)), mean, spread, marker="o", **style)
         failures += [(each, style) for each in ordered if each.problem][:1]
     for row, (result, style) in enumerate(failures):
-        place = (position(result), 0.96 - 0.07 * row)
-        marking = {"color": style["color"], "label": style["label"], "transform": axes.get_xaxis_transform()}
-        axes.plot(*place, "X", markersize=7, **marking)
-        axes.annotate(
-            result.problem,
-            place,
-            (-6, 0),
-            marking["transform"],
-            "offset points",
-            ha="right",
-            va="center",
-            size=7,
-        )
+        _mark_failure(axes, (position(result), 0.96 - FAILURE_STEP * row), result.problem, style)
     log_axis(axes, "x")
     if measure != "error":
         log_axis(axes, "y")
-    bottom, top = axes.transScale.transform([(1, limit) for limit in axes.get_ylim()])[:, 1]
-    headroom = (0, bottom + (top - bottom) / max(1 - 0.07 * len(failures), 0.5))
-    axes.set_ylim(top=axes.transScale.inverted().transform(headroom)[1])
+    _clear_top(axes, min(FAILURE_STEP * len(failures), 0.5))
+
+
+def _mark_failure(axes: Axes, place: tuple[float, float], problem: str, style: dict[str, Any]) -> None:
+    """`place` is a position along x and a share of the panel's height."""
+    transform = axes.get_xaxis_transform()
+    axes.plot(*place, "X", markersize=7, color=style["color"], label=style["label"], transform=transform)
+    axes.annotate(problem, place, (-6, 0), transform, "offset points", ha="right", va="center", size=7)
+
+
+def _clear_top(axes: Axes, share: float) -> None:
+    """Raise the upper limit, so that this share of the panel's height is free of lines."""
+    scale = axes.yaxis.get_transform()
+    bottom, top = scale.transform(np.array(axes.get_ylim()))
+    raised = bottom + (top - bottom) / (1 - share)
+    axes.set_ylim(top=scale.inverted().transform(np.array([raised]))[0])
 
 
 def save(figure: Figure, name: str, folder: Path) -> list[Path]:

@@ -1,8 +1,8 @@
 """The table of runs as results: each holds the splits of one method on one data set."""
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
@@ -14,7 +14,7 @@ from ecb.bench.runs import SERIES
 from ecb.core.arrays import Array
 from ecb.report.published import published, title
 from ecb.report.stats import Difference, paired
-from ecb.report.summary import SAME_PAPER_ROW
+from ecb.report.summary import SAME_PAPER_ROW, count_problems
 from ecb.report.table import OURS, TRIVIAL, Cell
 
 LARGE = ("secstr", "acoustic", "shuttle", "covtype", "hepmass", "susy")
@@ -26,6 +26,8 @@ TUNINGS = {
 }
 EXACT, POOLED = "ECB, all rows (exact)", "ECB, bounded pool (default)"
 TRIVIAL_MARGIN = 0.1  # points of error
+SLOPE_SIZES = 3  # only the largest sizes show the growth; fixed costs hide it at the others
+SPLITS_A_SEED = 10**6  # more than any run has, so that a seed and a split make one number
 FACTS = ("protocol", "dataset", "algo", "variant", "tuning", "labels", "n_unlabeled")
 NUMBERS = [
     "error",
@@ -56,9 +58,9 @@ class Result:
     @cached_property
     def problem(self) -> str:
         """Why the result is not complete, or ""."""
-        counts, n = Counter(self.rows["status"]), self.n_splits
-        found = [name if k == n else f"{k} of {n} {name}" for name, k in counts.items() if name != "ok"]
-        return ", ".join(found) if n else "not run"
+        return (
+            count_problems(self.rows["status"], "{count} of {total} {status}") if self.n_splits else "not run"
+        )
 
     @cached_property
     def error(self) -> float:
@@ -144,16 +146,21 @@ class Results(list[Result]):
 
     def exponent(self, measure: str) -> float:
         """The log-log slope against the unlabelled rows, over the three largest sizes."""
-        points = np.array([(result.n_unlabeled, result.mean(measure)) for result in self.by_size()[-3:]])
-        if len(points) < 3 or not (points > 0).all() or len(set(points[:, 0])) < 3:
+        largest = self.by_size()[-SLOPE_SIZES:]
+        sizes = [result.n_unlabeled for result in largest]
+        means = [result.mean(measure) for result in largest]
+        if len(set(sizes)) < SLOPE_SIZES or not all(value > 0 for value in [*sizes, *means]):
             return np.nan
-        return float(np.polyfit(np.log(points[:, 0]), np.log(points[:, 1]), 1)[0])
+        slope, _ = np.polyfit(np.log(sizes), np.log(means), 1)
+        return float(slope)
 
     def count_splits(self) -> str:
         """Such as "10 splits" or "5 to 10 splits", for the complete results."""
         counts = [each.n_splits for each in self.where(problem="")] or [0]
-        span = " to ".join(map(str, sorted({min(counts), max(counts)})))
-        return f"{span} split{'s' * (max(counts) != 1)}"
+        fewest, most = min(counts), max(counts)
+        if fewest < most:
+            return f"{fewest} to {most} splits"
+        return "1 split" if most == 1 else f"{most} splits"
 
     def conditions(self) -> str:
         """The splits, and the settings that all these results share."""
@@ -169,24 +176,32 @@ def select(runs: pd.DataFrame, experiment: str, timing: bool = False) -> Results
     """An experiment's results. Generated sets are left out, unless they are wanted for their `timing`."""
     floors = _majority_errors(runs)
     runs = runs[runs["experiment"] == experiment]
-    runs = runs if timing else runs[~runs["dataset"].str.startswith("synthetic_")]
+    if not timing:
+        runs = runs[~runs["dataset"].str.startswith("synthetic_")]
     runs = runs.assign(n_unlabeled=runs["n_unlabeled"].where(runs["protocol"] == "large_scale").fillna(0))
     runs = runs.sort_values(["seed", "grid"], kind="stable")
-    columns = {name: runs[name].to_numpy(float, na_value=np.nan) for name in NUMBERS}
-    columns |= {name: runs[name].to_numpy(object) for name in ("status", "settings", "curve")}
-    columns["draw"] = runs["seed"].to_numpy(np.int64) * 10**6 + runs["split"].to_numpy(np.int64)
-    keys = runs[[*FACTS, "data_fingerprint", "grid", "seed", "scaling"]].to_numpy(object)
-    series = runs.groupby([*SERIES, "n_unlabeled"], sort=False).indices.values()
     found: dict[tuple[Any, ...], Result] = {}
-    for index in sorted(series, key=lambda index: index[0]):
-        *values, fingerprint, grid, seed, scaling = keys[index[0]]
-        facts = dict(zip(FACTS, values, strict=True))
-        if tuple(values) in found:  # a further seed, grid or scaling stands as a variant
-            facts["variant"] = f"{facts['variant']} seed={seed} grid={grid or None} scaling={scaling}".strip()
-        floor = floors.get((facts["protocol"], fingerprint, facts["labels"]), np.nan)
-        rows = {name: column[index] for name, column in columns.items()}
+    for key, rows in split_series(runs, [*SERIES, "n_unlabeled", "data_fingerprint"]):
+        facts = {name: key[name] for name in FACTS}
+        if tuple(facts.values()) in found:  # a further seed, grid or scaling stands as a variant
+            further = f"seed={key['seed']} grid={key['grid'] or None} scaling={key['scaling']}"
+            facts["variant"] = f"{facts['variant']} {further}".strip()
+        floor = floors.get((key["protocol"], key["data_fingerprint"], key["labels"]), np.nan)
         found[tuple(facts.values())] = Result(**facts, majority_error=floor, rows=rows)
     return Results(found.values())
+
+
+def split_series(runs: pd.DataFrame, key: list[str]) -> Iterator[tuple[dict[str, Any], dict[str, Array]]]:
+    """Each group's values of `key`, and its rows as `Result` holds them, in order of first appearance."""
+    key = list(dict.fromkeys(key))
+    columns = {name: runs[name].to_numpy(float, na_value=np.nan) for name in NUMBERS}
+    columns |= {name: runs[name].to_numpy(object) for name in ("status", "settings", "curve")}
+    columns["draw"] = runs["seed"].to_numpy(np.int64) * SPLITS_A_SEED + runs["split"].to_numpy(np.int64)
+    values = runs[key].to_numpy(object)
+    groups = runs.groupby(key, sort=False).indices.values()
+    for positions in sorted(groups, key=min):
+        rows = {name: column[positions] for name, column in columns.items()}
+        yield dict(zip(key, values[positions[0]], strict=True)), rows
 
 
 def _majority_errors(runs: pd.DataFrame) -> dict[tuple[str, str, float], float]:
@@ -204,8 +219,13 @@ def set_title(dataset: str) -> str:
 
 @cache
 def method_title(algo: str, variant: str = "", tuning: str = "none") -> str:
-    special = {"ecb_plus": OURS} | ({} if tuning == "none" else {"ecb": "ECB (with options)"})
-    return f"{special.get(algo) or title('algo', algo)} {variant}".strip()
+    if algo == "ecb_plus":
+        name = OURS
+    elif algo == "ecb" and tuning != "none":
+        name = "ECB (with options)"
+    else:
+        name = title("algo", algo)
+    return f"{name} {variant}".strip()
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Significance tests on errors. An outcome is 1, 0 or -1: the control wins, ties or loses."""
+"""Significance tests on errors."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -9,6 +9,9 @@ from scipy import special, stats
 from ecb.core.arrays import Array
 
 LEVEL = 0.05
+WIN, TIE, LOSS = 1, 0, -1  # the outcomes of a test, for the control
+DIGITS = 9  # errors that agree to this many places differ by rounding alone
+ROUNDING = 10.0**-DIGITS
 
 
 class Difference(NamedTuple):
@@ -20,7 +23,9 @@ class Difference(NamedTuple):
     @property
     def outcome(self) -> int:
         """The two-sided paired t-test, for differences taken as the rival's error less the control's."""
-        return int(np.sign(self.mean)) if abs(self.mean) > self.margin + 1e-9 else 0
+        if abs(self.mean) > self.margin + ROUNDING:
+            return WIN if self.mean > 0 else LOSS
+        return TIE
 
 
 class Ranking(NamedTuple):
@@ -51,16 +56,16 @@ def paper_outcome(control: tuple[float, float], rival: tuple[float, float], n: i
 def tally(outcomes: Iterable[int]) -> str:
     """Win/Tie/Loss."""
     found = list(outcomes)
-    return "/".join(str(found.count(outcome)) for outcome in (1, 0, -1))
+    return "/".join(str(found.count(outcome)) for outcome in (WIN, TIE, LOSS))
 
 
 def rank(errors: Array) -> Ranking:
     """The tests of Demšar (2006), section 3.2.2, on a row for each data set and a column for each method."""
     n, k = errors.shape
-    ranks = stats.rankdata(errors.round(9), axis=1).mean(axis=0)
+    ranks = stats.rankdata(errors.round(DIGITS), axis=1).mean(axis=0)
     statistic = 12 * n / (k * (k + 1)) * float(np.sum((ranks - (k + 1) / 2) ** 2))
     slack = n * (k - 1) - statistic  # none is left when all sets agree
-    f_value = (n - 1) * statistic / slack if slack > 1e-9 else np.inf
+    f_value = (n - 1) * statistic / slack if slack > ROUNDING else np.inf
     p_value = special.fdtrc(k - 1, (k - 1) * (n - 1), f_value)
     critical = special.ndtri(1 - LEVEL / (2 * (k - 1))) * np.sqrt(k * (k + 1) / (6 * n))
     return Ranking(ranks, statistic, float(p_value), float(critical))

@@ -1,5 +1,8 @@
 """One line for each result: the mean error, its spread, and the paper's figure."""
 
+from collections import Counter
+from collections.abc import Collection
+
 import pandas as pd
 
 from ecb.bench.runs import SERIES
@@ -18,7 +21,7 @@ def summarize(runs: pd.DataFrame) -> pd.DataFrame:
         splits=("error", "count"),
         fit_seconds=("fit_seconds", "mean"),
         peak_mb=("peak_mb", "max"),
-        problems=("status", _problems),
+        problems=("status", count_problems),
     ).reset_index()
     paper = published().dropna(subset="mean").query("dataset != '' and algo != ''")
     paper = paper.set_index(["protocol", "dataset", "algo", "labels"])["mean"].to_dict()
@@ -45,12 +48,15 @@ def overall(summary: pd.DataFrame) -> pd.DataFrame:
 
 
 def labels_title(labels: float) -> str:
-    return (
-        "all labels" if labels == 1 else f"{100 * labels:g}% labels" if labels < 1 else f"{labels:g} labels"
+    if labels == 1:
+        return "all labels"
+    return f"{100 * labels:g}% labels" if labels < 1 else f"{labels:g} labels"
+
+
+def count_problems(statuses: Collection[str], form: str = "{count} {status}") -> str:
+    """The statuses other than "ok". One that only some of the splits have is counted, in that `form`."""
+    counts = Counter(status for status in statuses if status != "ok")
+    return ", ".join(
+        status if count == len(statuses) else form.format(count=count, total=len(statuses), status=status)
+        for status, count in counts.items()
     )
-
-
-def _problems(statuses: pd.Series) -> str:
-    found = [status for status in statuses if status != "ok"]
-    counts = {status: found.count(status) for status in found}
-    return ", ".join(status if n == len(statuses) else f"{n} {status}" for status, n in counts.items())

@@ -19,6 +19,10 @@ LEGEND = {
     OURS: "ECB+ was developed on the paper's sets, so its figures on them are development results.",
 }
 QUOTED = "Figures in [brackets] are quoted from the paper, which tuned its methods."
+MARKDOWN_SYNTAX = re.compile(
+    r"[\\`*\[\]<>|&~$#]"
+    r"|(?<![^\W_])_|_(?![^\W_])"  # an underscore between two letters or digits means nothing
+)
 LATEX = str.maketrans(
     {symbol: "\\" + symbol for symbol in "&%$#_{}"}
     | {symbol: "{" + symbol + "}" for symbol in "[]*-"}  # else an argument of \\, or half of a dash
@@ -38,19 +42,18 @@ class Cell(NamedTuple):
 
     @property
     def figure(self) -> str:
-        return " ± ".join(
-            format(number, form)
-            for number, form in [(self.value, self.form), (self.spread, self.form.lstrip("+"))]
-            if not isnan(number)
-        )
+        parts = [(self.value, self.form), (self.spread, self.form.lstrip("+"))]
+        return " ± ".join(format(number, form) for number, form in parts if not isnan(number))
 
     @property
     def quote(self) -> str:
         return "" if isnan(self.quoted) else f"[{self.quoted:{self.form}}]"
 
     def show(self, escape: Callable[[str], str], bold: str, quote: str = "%s") -> str:
+        """The cell in a markup language. `bold` and `quote` wrap a `%s`."""
         figure = bold % escape(self.figure) if self.bold else escape(self.figure)
-        return " ".join(filter(None, [figure, escape(self.text), self.quote and quote % self.quote]))
+        quoted = quote % self.quote if self.quote else ""
+        return " ".join(part for part in (figure, escape(self.text), quoted) if part)
 
 
 @dataclass(frozen=True)
@@ -67,8 +70,11 @@ class Table:
         """The notes, and the meaning of each sign that occurs."""
         cells = [cell for row in self.rows for cell in row]
         texts = " ".join([self.title, *self.header, *(cell.text for cell in cells)])
-        legend = [meaning for sign, meaning in LEGEND.items() if sign in texts]
-        return " ".join([*self.notes, *[QUOTED] * any(cell.quote for cell in cells), *legend])
+        sentences = list(self.notes)
+        if any(cell.quote for cell in cells):
+            sentences.append(QUOTED)
+        sentences += [meaning for sign, meaning in LEGEND.items() if sign in texts]
+        return " ".join(sentences)
 
     @property
     def numeric(self) -> list[bool]:
@@ -84,7 +90,7 @@ class Table:
 
 
 def escape_markdown(text: str) -> str:
-    return re.sub(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
+    return MARKDOWN_SYNTAX.sub(r"\\\g<0>", " ".join(text.split()))
 
 
 def escape_latex(text: str) -> str:
@@ -99,23 +105,31 @@ def markdown(table: Table, titled: bool = True) -> str:
     ]
     body = "\n".join(f"| {' | '.join(row)} |" for row in rows)
     parts = [body, escape_markdown(table.footnote)] if table.rows else ["Not run."]
-    return "\n\n".join([f"**{escape_markdown(table.title)}**"] * titled + parts).rstrip() + "\n"
+    if titled:
+        parts.insert(0, f"**{escape_markdown(table.title)}**")
+    return "\n\n".join(parts).rstrip() + "\n"
 
 
 def spreadsheet(tables: Sequence[Table]) -> str:
     """The tables one under another. A cell's value, spread, mark and quoted figure get a column each."""
-    records = []
-    for table in tables:
-        for row in table.rows or [[]]:
-            record: dict[str, object] = {"table": _inert(table.title)} | ({} if row else {"note": "not run"})
-            for name, is_numeric, cell in zip(map(_inert, table.header), table.numeric, row, strict=False):
-                text = _inert(cell.text) or None
-                record[name] = cell.value if is_numeric else text
-                if is_numeric:
-                    record |= {f"{name} ±": cell.spread, f"{name} note": text, f"{name} quoted": cell.quoted}
-            records.append(record)
+    records = [record for table in tables for record in _records(table)]
     frame = pd.DataFrame(records).dropna(axis=1, how="all").round(4)
     return frame.to_csv(index=False, lineterminator="\n", float_format="%.10g")
+
+
+def _records(table: Table) -> list[dict[str, object]]:
+    if not table.rows:
+        return [{"table": _inert(table.title), "note": "not run"}]
+    records, numeric = [], table.numeric
+    for row in table.rows:
+        record: dict[str, object] = {"table": _inert(table.title)}
+        for name, is_numeric, cell in zip(map(_inert, table.header), numeric, row, strict=True):
+            text = _inert(cell.text) or None
+            record[name] = cell.value if is_numeric else text
+            if is_numeric:
+                record |= {f"{name} ±": cell.spread, f"{name} note": text, f"{name} quoted": cell.quoted}
+        records.append(record)
+    return records
 
 
 def _inert(text: str) -> str:

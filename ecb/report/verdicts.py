@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ecb.report.contest import entrant
+from ecb.report.contest import method_results
 from ecb.report.our_tables import paper_settings, pool_default
 from ecb.report.paper_tables import PAPER_FIVE, SHARES, inductive_contests, selection_contest
 from ecb.report.results import EXACT, Results, method_title, paper_sets, select, set_title
@@ -60,7 +60,7 @@ def equals_cboost(runs: pd.DataFrame) -> Verdict:
     )
     gaps: dict[str, list[float]] = {}
     for _, results in paper_settings(runs):
-        ecb, cboost = (entrant(results.where(tuning="cv"), algo) for algo in ("ecb_printed", "cboost"))
+        ecb, cboost = (method_results(results.where(tuning="cv"), algo) for algo in ("ecb_printed", "cboost"))
         for name in results.distinct("dataset"):
             if np.isfinite(gap := ecb.on(name).error - cboost.on(name).error):
                 gaps.setdefault(name, []).append(gap)
@@ -79,10 +79,10 @@ def beats(tuned: Results, algo: str) -> Verdict:
     claim, passes, evidence = f"ECB beats {method_title(algo)}", [], []
     for share in SHARES.values():
         contest, _ = inductive_contests(tuned.where(labels=share))
-        ranking, rival = contest.ranking, contest.entrants[PAPER_FIVE.index(algo)]
+        ranking, rival = contest.ranking, contest.methods[PAPER_FIVE.index(algo)]
         if not ranking or len(contest.scored) < MIN_SETS or len(contest.ranked) < len(PAPER_FIVE):
             return _judge(claim, rule, [], [])
-        lead = contest.rank_of(rival) - contest.rank_of(contest.entrants[-1])
+        lead = contest.rank_of(rival) - contest.rank_of(contest.methods[-1])
         passes.append(ranking.p_value < LEVEL and lead > ranking.critical_difference)
         evidence.append(
             f"{labels_title(share)}: rank lead {lead:+.2f} (needs {ranking.critical_difference:.2f}), "
@@ -118,7 +118,7 @@ def selection_wins(runs: pd.DataFrame) -> Verdict:
         "both random and kernel-based selection by the paired t-test. The other large sets do not decide."
     )
     contest, passes, evidence = selection_contest(runs), [], []
-    random, kernel, cluster = contest.entrants
+    random, kernel, cluster = contest.methods
     for name in contest.datasets:
         leads = [rival.on(name).minus(cluster.on(name)) for rival in (random, kernel)]
         is_testable = cluster.on(name).n_splits >= MIN_SPLITS and all(
