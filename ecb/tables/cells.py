@@ -1,11 +1,9 @@
-"""Reading the cells of one column as text, numbers or dates."""
+"""Reading the cells of one column as text or numbers."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import product
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -14,28 +12,25 @@ from ecb.core.arrays import Array
 MISSING = r"^(\?+|-+|–|—|\.+|n/?a|n\.a\.?|nan|nat|null|none|nil|missing|unknown|#[a-z/0]+[!?]?)$"
 _GROUPED = r"[1-9]\d{{0,2}}([{group} '’]\d{{3}})+"
 _NUMBER = rf"^[-+]?((({_GROUPED}|\d+)([{{mark}}]\d*)?|[{{mark}}]\d+)(e[-+]?\d+)?|inf|infinity)$"
-_SIGNS = "$€£¥% "
-_AMOUNT = rf"[{_SIGNS}]*([\d.,].*?)[{_SIGNS}]*"
+_SIGNS = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs\.?|[% ])*"
+_AMOUNT = rf"{_SIGNS}([\d.,].*?){_SIGNS}"
 _NEGATIVE = rf"^(?:\({_AMOUNT}\)|{_AMOUNT}-|-{_AMOUNT})$"
+_MEASURE = r"^(?P<amount>[-+−]?[\d.,][\d.,'’ ]*?) ?(?P<unit>[\pL°][\pL°/ ]{0,14}[23.]?)$"
+_TO_FLOAT = pc.CastOptions.unsafe(pa.float64())
+_MANY_CELLS = 2_500
 OTHER_MARK = {".": ",", ",": "."}
-
-ISO = "ISO8601"
-DAY_FIRST = [f"%d{gap}%m{gap}{year}" for gap, year in product("/.-", ("%Y", "%y"))]
-MONTH_FIRST = [f"%m{gap}%d{gap}{year}" for gap, year in product("/.-", ("%Y", "%y"))]
-_NAMED_MONTH = ["%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%d-%b-%Y", "%d-%b-%y"]
-_CLOCKS = ["%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p"]
-_DAYS = [*DAY_FIRST, *MONTH_FIRST, *_NAMED_MONTH]
-DATE_FORMATS = [ISO, *_DAYS, *_CLOCKS, *map(" ".join, product(_DAYS, _CLOCKS))]
+# What R, pandas and databases write for a blank.
+BLANK_WORDS = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null")
 
 
 def as_text(cells: pa.Array) -> pa.Array:
     """Cells of any stored type as text. A whole number has no `.0`, and NaN is blank."""
     if pa.types.is_floating(cells.type):
         cells = pc.if_else(pc.is_nan(cells), None, cells)
-    try:
-        return cells.cast(pa.string())
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # lists, records and raw bytes
-        return pa.array([None if value is None else str(value) for value in cells.to_pylist()], pa.string())
+    if not pa.types.is_duration(cells.type):  # whose cast is a count of some unit
+        with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):  # lists, records and raw bytes
+            return cells.cast(pa.string())
+    return pa.array([None if value is None else str(value) for value in cells.to_pylist()], pa.string())
 
 
 def per_value(function: Callable[[pa.Array], pa.Array], cells: pa.Array) -> pa.Array:
@@ -85,8 +80,9 @@ def is_filled(text: pa.Array) -> Array:
 def plain_numbers(cells: pa.Array) -> Array | None:
     """The quick way: None unless every cell is blank or a number as programs write them."""
     with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
-        cells[:16].cast(pa.float64(), safe=False)  # a cast that fails is slow, so fail on a few cells
-        return cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+        if len(cells) > _MANY_CELLS:  # a cast that fails is slow, so fail on a few cells
+            cells[:16].cast(options=_TO_FLOAT)
+        return cells.cast(options=_TO_FLOAT).to_numpy(zero_copy_only=False)
     return None
 
 
@@ -95,17 +91,24 @@ def numbers(text: pa.Array, mark: str) -> Array:
 
     Thousands may be grouped, and a currency or percent sign is dropped. `(5)` and `5-` are negative.
     """
-    text = pc.replace_substring(pc.replace_substring(pc.utf8_trim(text, _SIGNS), "−", "-"), "∞", "inf")
-    if matches(text, rf"[-)]$|^-[{_SIGNS}]").any():
+    if matches(text, r"[^-+\d.,]|-$").any():
+        text = pc.replace_substring(pc.replace_substring(text, "−", "-"), "∞", "inf")
+        text = pc.replace_substring_regex(text, f"^{_SIGNS}|{_SIGNS}$", "")
         text = pc.replace_substring_regex(text, _NEGATIVE, r"-\1\2\3")
     text = pc.if_else(matches(text, _NUMBER.format(mark=mark, group=OTHER_MARK[mark])), text, None)
     text = pc.replace_substring(pc.replace_substring_regex(text, f"[{OTHER_MARK[mark]} '’]", ""), mark, ".")
     return text.cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 
-def days(text: pa.Array, date_format: str) -> Array:
-    """Tidied cells as days since 1970, NaN where they do not have that format."""
-    dated = pc.if_else(matches(text, r"\d.*[-/.: ].*\d"), text, None)  # not `2024`, nor `today`
-    times = pd.to_datetime(dated.to_pandas(), format=date_format, errors="coerce", utc=True)
-    instants = times.dt.tz_localize(None).to_numpy("datetime64[ms]")
-    return (instants - np.datetime64(0, "ms")) / np.timedelta64(1, "D")
+def units(text: pa.Array) -> pa.Array:
+    """The unit after each number, such as `kg`, in lower case and the singular; null where there is none."""
+    written = pc.struct_field(pc.extract_regex(text, _MEASURE), "unit")
+    return pc.replace_substring_regex(pc.utf8_lower(written), r"(\pL\pL)s?\.?$", r"\1")
+
+
+def without_unit(text: pa.Array, unit: str) -> pa.Array:
+    """Tidied cells without that unit. A cell with another unit keeps it, and so is no number."""
+    if not unit:
+        return text
+    amounts = pc.struct_field(pc.extract_regex(text, _MEASURE), "amount")
+    return pc.if_else(pc.equal(units(text), unit).fill_null(False), amounts, text)

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from ecb.core.arrays import Array
 from ecb.errors import InputError, Note, Remedy
-from ecb.tables import cells
+from ecb.tables import cells, times
 from ecb.tables.header import quote
 from ecb.tables.source import RawRows
 
@@ -40,14 +40,19 @@ def _unreadable(values: Array, text: pa.Array) -> Array:
 
 @dataclass(frozen=True)
 class NumberColumn(Column):
+    """`unit` is dropped from the cells that have it, and `percent` is the value of `1%`."""
+
     mark: str = "."
+    unit: str = ""
+    percent: float = 0.01
 
     def read(self, rows: RawRows) -> tuple[Array, Array]:
         raw, unreadable = rows[self.name], np.empty(0, int)
         plain = self.mark == "." or pa.types.is_floating(raw.type)
         if not plain or (values := cells.plain_numbers(raw)) is None:
             text = cells.tidied(raw)
-            values = self._parse(text, rows)
+            values = self._parse(cells.without_unit(text, self.unit), rows)
+            values[cells.matches(text, "%")] *= self.percent
             unreadable = _unreadable(values, text)
         if (huge := np.abs(values) > LARGEST).any():
             raise InputError(
@@ -73,14 +78,27 @@ class NumberColumn(Column):
 
 @dataclass(frozen=True)
 class DateColumn(Column):
-    date_format: str = cells.ISO
+    date_format: str = times.ISO
     misfit = "is not a date in the column's format"
 
     def read(self, rows: RawRows) -> tuple[Array, Array]:
         text = cells.tidied(rows[self.name])
-        values = cells.days(text, self.date_format)
+        values = times.days(text, self.date_format)
         absent = np.isnan(values)
-        values[absent] = cells.days(text.filter(absent), cells.ISO)
+        values[absent] = times.days(text.filter(absent), times.ISO)
+        return values, _unreadable(values, text)
+
+
+@dataclass(frozen=True)
+class DurationColumn(Column):
+    """Durations or times of day, in days."""
+
+    minutes_first: bool = False
+    misfit = "is not a time"
+
+    def read(self, rows: RawRows) -> tuple[Array, Array]:
+        text = cells.tidied(rows[self.name])
+        values = times.durations(text, self.minutes_first)
         return values, _unreadable(values, text)
 
 
@@ -92,7 +110,8 @@ class CategoryColumn(Column):
     def read(self, rows: RawRows) -> tuple[pd.Categorical, Array]:
         text = cells.per_value(cells.category_keys, cells.as_text(rows[self.name]))
         codes = np.asarray(pc.fill_null(pc.index_in(text, pa.array(self.levels, pa.string())), -1))
-        unseen = np.flatnonzero((codes < 0) & np.asarray(text.is_valid()))
+        absent = np.flatnonzero(codes < 0)
+        unseen = absent[cells.is_filled(text.take(absent))]
         return pd.Categorical.from_codes(codes, self.levels), unseen
 
 
@@ -111,7 +130,7 @@ class UnreadableCells:
     with_values: set[str] = field(default_factory=set)
 
     def add(self, column: Column, rows: RawRows, values: Any, positions: Array) -> None:
-        if not pd.isna(values).all():
+        if column.name not in self.with_values and not pd.isna(values).all():
             self.with_values.add(column.name)
         if len(positions):
             self.counts[column] += len(positions)

@@ -31,7 +31,10 @@ def _only_member(stream: IO[bytes]) -> IO[bytes]:
     names = [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]
     if len(names) != 1:
         raise InputError(f"the archive holds {len(names)} files; unpack the one with the table")
-    return archive.open(names[0])
+    try:
+        return archive.open(names[0])
+    except RuntimeError:  # also the parent of NotImplementedError, which an unknown compression raises
+        raise InputError("the archive is encrypted, or packed in an unusual way; unpack it first") from None
 
 
 DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {
@@ -66,6 +69,18 @@ def _first_records(lines: list[str], delimiter: str) -> tuple[list[list[str]], l
     return records or [[]], ends or [0]
 
 
+def _has_row_names(header: list[str], lines: list[str], delimiter: str) -> bool:
+    """R starts each row with its name, and gives that column no cell in the header."""
+    names, ends_filled = set(), False
+    with suppress(csv.Error):
+        for row in filter(any, csv.reader(lines[:-1], delimiter=delimiter)):  # the last line may be cut short
+            if len(row) != len(header) + 1 or row[0] in names:
+                return False
+            names.add(row[0])
+            ends_filled |= bool(row[-1].strip())
+    return ends_filled  # otherwise the rows just end in a delimiter
+
+
 class DelimitedTable(Table):
     """The delimiter is the one under which a row at the top has the `wanted` column names."""
 
@@ -74,25 +89,28 @@ class DelimitedTable(Table):
     def __init__(self, path: Path, wanted: Collection[str], encoding: str) -> None:
         self._encoding = encoding
         with _open_text(path, encoding) as (text, _):
-            lines = io.StringIO(text.read(1_000_000), newline="").readlines()[:SEARCHED_ROWS] or [""]
+            lines = io.StringIO(text.read(1_000_000), newline="").readlines() or [""]
         # The output is UTF-8, which a spreadsheet that saves another encoding knows only by that mark.
         self.byte_order_mark = lines[0].startswith("\ufeff") or codecs.lookup(encoding).name != "utf-8"
         lines[0] = lines[0].removeprefix("\ufeff")
-        readings = {delimiter: _first_records(lines, delimiter) for delimiter in DELIMITERS}
+        readings = {delimiter: _first_records(lines[:SEARCHED_ROWS], delimiter) for delimiter in DELIMITERS}
         headers = {delimiter: locate(records, wanted) for delimiter, (records, _) in readings.items()}
         self.delimiter = max(headers, key=lambda delimiter: headers[delimiter][0])
         (records, ends), (_, index) = readings[self.delimiter], headers[self.delimiter]
         self._header_end = ends[index]
-        super().__init__(path, records[index], title_rows=index)
+        has_row_names = _has_row_names(records[index], lines[ends[index] :], self.delimiter)
+        super().__init__(path, ["", *records[index]] if has_row_names else records[index], title_rows=index)
+        self.index_names = self.names[:1] if has_row_names else []
 
     def _blocks(self) -> Iterator[tuple[pa.Table, float]]:
         size, count = self.path.stat().st_size, 0
+        block_chars = BLOCK_CHARS * (1 + len(self.names) // 1_000)  # each column of a block has a fixed cost
         with _open_text(self.path, self._encoding) as (text, raw):
             list(islice(text, self._header_end))
-            while block := text.read(BLOCK_CHARS) + text.readline():
+            while block := text.read(block_chars) + text.readline():
                 while (cells := self._parse(block, count)) is None:
                     more = text.read(len(block)) + text.readline()
-                    if not more or len(block) > MAX_QUOTED_CHARS:
+                    if not more or len(block) > block_chars + MAX_QUOTED_CHARS:
                         raise InputError('a quote (") is never closed: the file is cut off, or one is stray')
                     block += more
                 count += len(cells)
@@ -126,11 +144,28 @@ class DelimitedTable(Table):
         )
         if not len(cells) or cells.columns[-1][-1].as_py() != _LAST_CELL:
             return None
-        for row in faults:
-            short = row.actual_columns < row.expected_columns
-            remedy = "is the file cut off?" if short else f"quote cells that hold {self.delimiter!r}"
-            raise InputError(
-                f"data row {rows_before + row.number:,} has {row.actual_columns} cells and the header "
-                f"{row.expected_columns}: {quote(row.text)}; {remedy}"
-            )
+        if faults:
+            return drop_empty_rows(self._parse_uneven(block, rows_before))
         return drop_empty_rows(cells.slice(0, len(cells) - 1))
+
+    def _parse_uneven(self, block: str, rows_before: int) -> pa.Table:
+        """The slow way, for rows that differ from the header only in the delimiters at their end."""
+        width = len(self.names)
+        named = max(position for position, name in enumerate(self.header, 1) if name.strip())
+        rows: list[list[str]] = []
+        for row in csv.reader(io.StringIO(block, newline=""), delimiter=self.delimiter):
+            if not "".join(row).strip():
+                continue
+            if len(row) < named or "".join(row[width:]).strip():
+                remedy = (
+                    "is the file cut off?"
+                    if len(row) < width
+                    else f"quote cells that hold {self.delimiter!r}"
+                )
+                raise InputError(
+                    f"data row {rows_before + len(rows) + 1:,} has {len(row)} cells and the header {width}: "
+                    f"{quote(self.delimiter.join(row))}; {remedy}"
+                )
+            rows.append(row + [""] * (width - len(row)))
+        columns = [pa.array([row[i] or None for row in rows], pa.string()) for i in range(width)]
+        return pa.table(columns, names=self.names)

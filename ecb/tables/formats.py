@@ -1,5 +1,6 @@
 """Opening a table by its file name, and naming the file in whatever goes wrong."""
 
+import csv
 import lzma
 import zipfile
 import zlib
@@ -17,7 +18,20 @@ from ecb.tables.options import Options
 from ecb.tables.source import Table
 from ecb.tables.workbook import WorkbookTable
 
-_DAMAGE = (EOFError, OSError, CalamineError, lzma.LZMAError, pa.ArrowInvalid, zipfile.BadZipFile, zlib.error)
+_DAMAGE = (
+    csv.Error,
+    EOFError,
+    OSError,
+    CalamineError,
+    lzma.LZMAError,
+    pa.ArrowInvalid,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+_PLAIN_TYPES = {
+    pa.string_view(): pa.string(),
+    pa.binary_view(): pa.binary(),
+}  # Arrow cannot select from views
 
 
 class ParquetTable(Table):
@@ -25,14 +39,28 @@ class ParquetTable(Table):
 
     def __init__(self, path: Path) -> None:
         with path.open("rb") as stream:
-            super().__init__(path, parquet.read_schema(stream).names)
+            stored = parquet.read_schema(stream)
+        super().__init__(path, stored.names)
+        index = (stored.pandas_metadata or {}).get("index_columns", [])
+        self.index_names = [
+            name
+            for name, written in zip(self.names, self.header, strict=True)
+            if written in index or written.startswith("__index_level_")
+        ]
+        self._schema = pa.schema(
+            field.with_type(_PLAIN_TYPES.get(field.type, field.type)) for field in stored
+        )
 
     def _blocks(self) -> Iterator[tuple[pa.Table, float]]:
         with pa.OSFile(str(self.path)) as stream:
             file, count = parquet.ParquetFile(stream, buffer_size=1 << 16, pre_buffer=False), 0
             for batch in file.iter_batches(self.chunk_rows):
                 count += len(batch)
-                yield pa.Table.from_batches([batch]), count / file.metadata.num_rows
+                block = pa.Table.from_batches([batch])
+                yield (
+                    block if block.schema == self._schema else block.cast(self._schema),
+                    count / file.metadata.num_rows,
+                )
 
 
 def open_table(path: Path, wanted: Collection[str], options: Options) -> Table:

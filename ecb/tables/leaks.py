@@ -41,7 +41,7 @@ def leak(raw: pa.Array, codes: Array) -> str | None:
 
 def _numbered(raw: pa.Array) -> Array:
     """A number for each distinct value, with 0 for blanks and the usual signs of a missing value."""
-    encoded = cells.per_value(cells.category_keys, cells.as_text(raw)).dictionary_encode()
+    encoded = cells.trimmed(raw).dictionary_encode()
     numbers = np.arange(1, len(encoded.dictionary) + 1) * cells.is_filled(encoded.dictionary)
     return np.append(numbers, 0)[np.asarray(encoded.indices.fill_null(-1))]
 

@@ -1,9 +1,10 @@
 """A table in a file of any format, which can be read again and again in chunks."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +16,8 @@ from ecb.tables.header import distinct_names
 
 MAX_COLUMNS = 5_000
 CHUNK_CELLS = 2_000_000
+MIN_CHUNK_ROWS = 1_200  # with fewer, the fixed cost of each column outweighs that of its cells
+MAX_CHUNK_ROWS = 100_000
 Progress = Callable[[float], None]
 
 
@@ -29,7 +32,8 @@ class RawRows:
         return len(self.numbers)
 
     def __getitem__(self, name: str) -> pa.Array:
-        return self.cells[name].combine_chunks()
+        column = self.cells[name]
+        return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
     def take(self, positions: Array) -> "RawRows":
         return RawRows(self.cells.take(positions), self.numbers[positions])
@@ -53,11 +57,15 @@ class Table(ABC):
             raise InputError(f"{len(header):,} columns are more than the limit of {MAX_COLUMNS:,}")
         self.path, self.header, self.title_rows = path, list(header), title_rows
         self.names = distinct_names(header)
-        self.chunk_rows = min(100_000, CHUNK_CELLS // len(header))
+        self.chunk_rows = int(np.clip(CHUNK_CELLS // len(header), MIN_CHUNK_ROWS, MAX_CHUNK_ROWS))
 
     @abstractmethod
     def _blocks(self) -> Iterator[tuple[pa.Table, float]]:
         """Consecutive rows, with the share of the file that has been read."""
+
+    def stored_values(self, name: str) -> Mapping[str, Any]:
+        """The numbers, dates and truth values that a column's cells stand for, if they are read as text."""
+        return {}
 
     def chunks(self, progress: Progress | None = None) -> Iterator[RawRows]:
         count = 0

@@ -33,6 +33,7 @@ SAMPLE_CELLS = 10_000_000
 MAX_LABELED_ROWS = 100_000
 MAX_LABELED_SCORES = 1_000_000  # labelled rows times classes
 MAX_LABELED_CELLS = 20_000_000
+MAX_GAPS = 0.02
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,9 @@ def survey(
         classes, codes = encode_classes(target.labels(sample))
         counts = Counter(classes[code] for code in codes[codes >= 0])
         check_classes(counts, target.name, min_classes)
-        schema = choose_columns(table, sample, codes, n_rows, options)
+        # A few rows that lack both the label and some column are gaps in a labelled table, and show no leak.
+        only_gaps = fully_labeled and np.count_nonzero(codes < 0) < MAX_GAPS * n_rows
+        schema = choose_columns(table, sample, np.maximum(codes, 0) if only_gaps else codes, n_rows, options)
     schema.notes += [*notes, *lookalikes(classes, target.name), *doubtful_classes(classes)]
     target = replace(target, classes=tuple(classes))
     return Survey(table, options, n_rows, sample, classes, codes, schema, target)

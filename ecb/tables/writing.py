@@ -3,8 +3,9 @@
 import bz2
 import gzip
 import lzma
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -16,7 +17,8 @@ import pyarrow.compute as pc
 from pyarrow import parquet
 
 from ecb.errors import InputError
-from ecb.tables import cells
+from ecb.tables import cells, excel
+from ecb.tables.formats import reading
 from ecb.tables.header import fold
 from ecb.tables.source import RawRows, Table
 
@@ -37,8 +39,15 @@ def split_name(path: Path) -> tuple[str, str]:
 
 def check_output_name(path: Path) -> None:
     plain = [ending + packed for ending in (".csv", ".tsv", ".txt") for packed in ("", *_COMPRESSORS)]
-    if split_name(path)[1].lower() not in (*plain, ".parquet"):
-        raise InputError(f"cannot write {path}: end its name in .csv, .tsv, .csv.gz or .parquet")
+    if split_name(path)[1].lower() not in (*plain, ".parquet", ".xlsx"):
+        raise InputError(f"cannot write {path}: end its name in .csv, .tsv, .csv.gz, .parquet or .xlsx")
+
+
+def check_output(path: Path, table: Table, n_added: int) -> None:
+    """Refuse a table that, with `n_added` more columns, is too large for the format that `path` names."""
+    if path.suffix.lower() == ".xlsx":
+        with reading(table.path):
+            excel.check_limits(table, n_added)
 
 
 def free_names(table: Table, names: Sequence[str]) -> list[str]:
@@ -56,46 +65,81 @@ def defused(text: pa.Array) -> pa.Array:
 
 
 @contextmanager
-def writer(path: Path, table: Table, added: Sequence[str], mark: str = ".") -> Iterator[Write]:
-    """Yield a function that writes rows of `table` and the `added` columns, in the format `path` names."""
+def writer(
+    path: Path, table: Table, added: Sequence[str], mark: str = ".", first: Sequence[str] = ()
+) -> Iterator[Write]:
+    """Yield a function that writes rows of `table` and the `added` columns, in the format `path` names.
+
+    The columns named in `first`, the table's or added ones, lead. The others keep their order.
+    """
+    names = [*table.names, *added]
+    leading = [names.index(name) for name in first]
+    order = [*leading, *(position for position in range(len(names)) if position not in leading)]
+    layout = _Layout(table, list(added), mark, order)
+    open_format = {".parquet": _parquet_writer, ".xlsx": _excel_writer}.get(path.suffix.lower(), _text_writer)
     with ExitStack() as stack:
-        if path.suffix.lower() == ".parquet":
-            yield _parquet_writer(stack, path, added)
-        else:
-            yield _text_writer(stack, path, table, added, mark)
+        yield open_format(stack, path, layout)
 
 
-def _parquet_writer(stack: ExitStack, path: Path, added: Sequence[str]) -> Write:
-    file = None
+@dataclass(frozen=True)
+class _Layout:
+    table: Table
+    added: list[str]
+    mark: str
+    order: list[int]
+
+    def arranged(self, own: Iterable[Any], added: Iterable[Any]) -> list[Any]:
+        """Something for each of the table's columns and for each added one, in the order of the output."""
+        items = [*own, *added]
+        return [items[position] for position in self.order]
+
+    @property
+    def header(self) -> list[str]:
+        return self.arranged(self.table.header, self.added)
+
+
+def _parquet_writer(stack: ExitStack, path: Path, layout: _Layout) -> Write:
+    file, names = None, layout.arranged(layout.table.names, layout.added)
 
     def write(rows: RawRows, extra: Sequence[pa.Array]) -> None:
         nonlocal file
-        block = pa.table([*rows.cells.columns, *extra], names=[*rows.cells.column_names, *added])
+        block = pa.table(layout.arranged(rows.cells.columns, extra), names=names)
         file = file or stack.enter_context(parquet.ParquetWriter(path, block.schema))
         file.write_table(block)
 
     return write
 
 
-def _text_writer(stack: ExitStack, path: Path, table: Table, added: Sequence[str], mark: str) -> Write:
+def _excel_writer(stack: ExitStack, path: Path, layout: _Layout) -> Write:
+    append = stack.enter_context(excel.sheet_writer(path, layout.header))
+
+    def write(rows: RawRows, extra: Sequence[pa.Array]) -> None:
+        own = [excel.own_values(layout.table, rows, name, layout.mark) for name in layout.table.names]
+        append(layout.arranged(own, map(excel.label_values, extra)))
+
+    return write
+
+
+def _text_writer(stack: ExitStack, path: Path, layout: _Layout) -> Write:
     """A CSV file keeps its delimiter, decimal mark and byte-order mark, so it opens as the input did."""
     tabs = split_name(path)[1].lower().startswith(".tsv")
-    delimiter = "\t" if tabs else (table.delimiter or ",").replace("\t", ",")
+    delimiter = "\t" if tabs else (layout.table.delimiter or ",").replace("\t", ",")
     stream = stack.enter_context(path.open("wb"))
     if compress := _COMPRESSORS.get(path.suffix.lower()):
         stream = stack.enter_context(compress(stream, "wb"))
-    stream.write("\ufeff".encode() if table.byte_order_mark else b"")
-    stream.write(_lines([pa.array([name]) for name in (*table.header, *added)], delimiter))
+    stream.write("\ufeff".encode() if layout.table.byte_order_mark else b"")
+    stream.write(_lines([pa.array([name], pa.string()) for name in layout.header], delimiter))
 
-    def ours(column: pa.Array) -> pa.Array:
-        if pa.types.is_string(column.type):
-            return cells.per_value(defused, column)
-        return cells.per_value(lambda values: pc.replace_substring(cells.as_text(values), ".", mark), column)
+    def spelt(values: pa.Array) -> pa.Array:
+        if pa.types.is_string(values.type):
+            return defused(values)
+        return pc.replace_substring(cells.as_text(values), ".", layout.mark)
 
     def write(rows: RawRows, extra: Sequence[pa.Array]) -> None:
-        theirs = [cells.as_text(rows[name]) for name in rows.cells.column_names]
         if len(rows):
-            stream.write(_lines([*theirs, *map(ours, extra)], delimiter))
+            own = [cells.as_text(rows[name]) for name in layout.table.names]
+            added = [cells.per_value(spelt, column) for column in extra]
+            stream.write(_lines(layout.arranged(own, added), delimiter))
 
     return write
 

@@ -30,7 +30,7 @@ def test_formatted_numbers_are_read_back(values, marks):
     assert cells.numbers(pa.array(text), marks[0]).tolist() == [float(f"{value:.4f}") for value in values]
 
 
-@pytest.mark.parametrize("form", ["({})", "{}-", "(${})", "$ ({})", "-€{}", "{}- €", "({}%)", "−{}"])
+@pytest.mark.parametrize("form", ["({})", "{}-", "(${})", "$ ({})", "-€{}", "{}- €", "−{}"])
 def test_negatives_as_accountants_write_them(column, form):
     values, notes = column([form.format("1,234.5"), form.format(".25"), "-1e-3", "7.5", "-", "2.5"])
     assert_equal(values.to_numpy(), [-1234.5, -0.25, -0.001, 7.5, np.nan, 2.5])
