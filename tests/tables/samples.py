@@ -23,6 +23,13 @@ def plants(n_rows=60, labels=("oak", "ash", "elm"), every=4):
     return rows
 
 
+def titles(count):
+    """Names of products, which seldom repeat but share words."""
+    rng = np.random.default_rng(0)
+    makers, things = ["Acme", "Borel", "Corvin", "Dunlow"], ["kettle", "lamp", "drill", "chair"]
+    return [f"{rng.choice(makers)} {rng.choice(things)} {rng.integers(100, 999)}" for _ in range(count)]
+
+
 def as_csv(rows, delimiter=",", **dialect):
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter, **{"lineterminator": "\n"} | dialect).writerows(rows)

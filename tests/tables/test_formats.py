@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 from openpyxl import Workbook
+from pyarrow import parquet
 
 from ecb.errors import InputError
 from ecb.tables import delimited
@@ -59,6 +60,10 @@ SAVED = {
     "capitals": CLEAN.replace("species", "Species"),
     "split accents": unicodedata.normalize("NFD", CLEAN[:500]) + CLEAN[500:],
     "last delimiter": CLEAN.replace("\n", ",\n"),
+    "last delimiter below the header": CLEAN.replace("\n", ",\n").replace(",\n", "\n", 1),
+    "last delimiter in the header": CLEAN.replace("\n", ",\n", 1),
+    "last delimiters here and there": CLEAN.replace("oak\n", "oak,,\n"),
+    "row names": as_csv([ROWS[0], *([i * i, *row] for i, row in enumerate(ROWS[1:]))], "\t"),
     "day first": as_csv(edited(ROWS, "seen", lambda x: f"{x[8:]}/{x[5:7]}/{x[:4]}")),
     "month first": as_csv(edited(ROWS, "seen", lambda x: f"{int(x[5:7])}/{int(x[8:])}/{x[2:4]}")),
 }
@@ -152,6 +157,7 @@ def test_blocks_may_end_inside_quotes(tmp_path, monkeypatch, block_chars):
         (CLEAN + "Total,400,96000,,,\n", "row of totals"),
         (as_csv([ROWS[0], ["", "cm", "mm", "", "", ""], *ROWS[1:]]), "'cm' in column 'length', data row 1"),
         (CLEAN + CLEAN, "repeated headers"),
+        (CLEAN.replace("\n", ",\n").replace(",\n", "\n", 1) + "1,2,3,4,5,6,7\n", "data row 61 has 7 cells"),
         ("species," + ",".join(map(str, range(5000))), "limit of 5,000"),
     ],
     ids=lambda value: value[-24:],
@@ -160,3 +166,47 @@ def test_broken_files_get_one_line(tmp_path, content, message):
     with pytest.raises(InputError, match=f"a.csv: .*{message}") as caught:
         read(save(tmp_path / "a.csv", content))
     assert "\n" not in str(caught.value)
+
+
+def test_a_repeated_header_among_categories(tmp_path):
+    text = as_csv([[row[3], row[5]] for row in ROWS])
+    with pytest.raises(InputError, match="data row 61 holds the names of the columns"):
+        read(save(tmp_path / "a.csv", f"{text}\ufeff{text}"))
+
+
+@pytest.mark.parametrize("index", [None, "key"])
+def test_parquet_with_an_index_and_views(tmp_path, assert_clean, index):
+    frame = pd.read_csv(io.StringIO(CLEAN))
+    table = pa.Table.from_pandas(frame.set_axis(pd.Index(frame.index**2, name=index)))
+    views = [x.with_type(pa.string_view()) if x.name in ("colour", "species") else x for x in table.schema]
+    parquet.write_table(table.cast(pa.schema(views, table.schema.metadata)), path := tmp_path / "a.parquet")
+    assert_clean(path)
+
+
+def test_an_encrypted_archive(tmp_path):
+    data = bytearray(zipped(CLEAN))
+    data[data.rindex(b"PK\x01\x02") + 8] |= 1  # the flag for encryption, in the archive's directory
+    with pytest.raises(InputError, match="encrypted"):
+        read(save(tmp_path / "a.zip", bytes(data)))
+
+
+def merged(path, rows, *ranges):
+    """A workbook whose cells start at B3, with merged ranges."""
+    book = Workbook()
+    for row in [[], [], *rows]:
+        book.active.append([None, *(cell or None for cell in row)])
+    for cells in ranges:
+        book.active.merge_cells(cells)
+    book.save(path)
+    return path
+
+
+def test_a_merged_cell_fills_its_range(tmp_path):
+    rows = [["x", "species"], [1.5, "a"], [2.5], [3.5], [4.5], [5.5, "b"], [6.5]]
+    found, frame, _ = read(merged(tmp_path / "a.xlsx", rows, "C4:C6", "C8:C9", "A1:F1", "H20:H30"))
+    assert found.codes.tolist() == [0, 0, 0, -1, 1, 1] and frame["x"].tolist() == [x[0] for x in rows[1:]]
+
+
+def test_a_header_of_two_rows(tmp_path, assert_clean):
+    header = [["id", "Measures", "", "", "", "species"], ["", *ROWS[0][1:-1]]]
+    assert_clean(merged(tmp_path / "a.xlsx", [*header, *ROWS[1:]], "B3:B4", "C3:F3", "G3:G4"))

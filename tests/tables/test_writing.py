@@ -1,4 +1,8 @@
+from functools import partial
+
+import pandas as pd
 import pyarrow as pa
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -26,3 +30,14 @@ def test_only_formulas_are_defused():
     plain = ["-1", "+1", "-0,5", "-1e3", "+", "--", "007", "a=b"]
     formulas = ["=1+1", "+A1", "-1+A1", "@SUM(A1)", "-1\n=2"]
     assert defused(pa.array(plain + formulas)).to_pylist() == plain + [f"'{text}" for text in formulas]
+
+
+@pytest.mark.parametrize(
+    ("ending", "read"),
+    [("csv", pd.read_csv), ("parquet", pd.read_parquet), ("xlsx", partial(pd.read_excel, engine="openpyxl"))],
+)
+def test_chosen_columns_come_first(tmp_path, ending, read):
+    table = DelimitedTable(save(tmp_path / "in.csv", "a,b,c\nx,y,z\n"), ["a"], "utf-8")
+    with writer(path := tmp_path / f"out.{ending}", table, ["p", "row"], first=["row", "c"]) as write:
+        write(next(table.chunks()), [pa.array([0.5]), pa.array([1])])
+    assert list(read(path).iloc[0].items()) == [("row", 1), ("c", "z"), ("a", "x"), ("b", "y"), ("p", 0.5)]
