@@ -2,16 +2,20 @@
 
 import argparse
 import io
+import os
 import signal
 import sys
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import fields
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from ecb.cli.wording import flag, worded
 from ecb.errors import InputError
+from ecb.tables.options import SETTINGS, Options
+
+if TYPE_CHECKING:
+    from ecb.labeling.job import Job
 
 _DESCRIPTION = """\
 Label the rows of a table whose target is blank, learning from the labelled and the unlabelled rows.
@@ -20,7 +24,8 @@ _EXAMPLES = """\
 examples:
   ecb-label plants.csv --target species -o labelled.csv
   ecb-label plants.xlsx --target species -o labelled.csv --ignore notes --unlabeled '?'
-  ecb-label plants.csv --target species -o labelled.csv --suggest 10 --plot
+  ecb-label plants.csv --target species -o labelled.csv --suggest 20    (fill in labelled.suggested.csv)
+  ecb-label plants.csv --target species -o labelled.csv --answers labelled.suggested.csv --suggest 20
   ecb-label plants.csv --target species -o labelled.csv --apply new.csv    (also writes labelled.new.csv)"""
 
 
@@ -38,14 +43,21 @@ def _parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("file", metavar="FILE", type=Path, help="CSV or TSV (also gz, bz2, xz, zst, zip), Parquet or xlsx")
+    add("path", metavar="FILE", type=Path, help="CSV or TSV (also gz, bz2, xz, zst, zip), Parquet or xlsx")
     add("--target", metavar="COLUMN", required=True, help="the column of labels, blank where unknown")
-    add("-o", "--output", metavar="OUT", type=Path, required=True, help=".csv, .tsv, .csv.gz or .parquet")
+    add(
+        "-o", "--output", metavar="OUT", type=Path, required=True, help=".csv, .tsv, .csv.gz, .xlsx, .parquet"
+    )
     add("--algo", metavar="NAME", default="ecb_plus", help="ecb_plus (default), ecb, logistic, forest, ...")
     add("--apply", metavar="NEW", type=Path, nargs="+", action="extend", default=[], help="label these too")
-    add("--suggest", metavar="N", type=int, default=0, help="write the N rows most worth labelling next")
+    add("--embed", metavar="MODEL", nargs="?", const=True, help="use the meaning of text, by an embedding")
+    add("--balance", action="store_true", help="count every class alike, to find more of a rare one")
+    add("--probabilities", action="store_true", help="also write a column for each class")
     add("--plot", metavar="IMAGE", nargs="?", const="", help="draw the result (default: OUT as .png)")
     add("--seed", metavar="N", type=int, default=0, help="of the sample and the model (default: 0)")
+    add = parser.add_argument_group("labelling in rounds").add_argument
+    add("--suggest", metavar="N", type=int, default=0, help="write a sheet of the N rows to label next")
+    add("--answers", metavar="SHEET", type=Path, action="append", default=[], help="a sheet, filled in")
     add = parser.add_argument_group("reading the table").add_argument
     for name, metavar, meaning in (
         ("--ignore", "COLUMN", "columns to leave out"),
@@ -60,23 +72,26 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _label(args: argparse.Namespace) -> None:
+def _job(args: argparse.Namespace) -> "Job":
     # Imported here, so that --help is quick.
-    from rich.console import Console
-    from rich.progress import Progress
-
-    from ecb.labeling.job import Job, run
-    from ecb.tables.options import Options
+    from ecb.labeling.job import Job
     from ecb.tables.writing import split_name
 
     values: dict[str, Any] = {
         name: tuple(value) if isinstance(value, list) else value for name, value in vars(args).items()
     }
-    options = Options(**{option.name: values[option.name] for option in fields(Options)})
-    plot = None
+    options = Options(**{name: values.pop(name) for name in SETTINGS})
     if args.plot is not None:
-        plot = Path(args.plot) if args.plot else args.output.parent / f"{split_name(args.output)[0]}.png"
-    job = Job(args.file, options, args.output, args.algo, values["apply"], args.suggest, plot, args.seed)
+        values["plot"] = Path(args.plot or args.output.parent / f"{split_name(args.output)[0]}.png")
+    return Job(options=options, **values)
+
+
+def _label(job: "Job") -> None:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from ecb.labeling.run import run
+
     console = Console(stderr=True)
     bar = Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)
     task = bar.add_task("")
@@ -90,10 +105,19 @@ def _label(args: argparse.Namespace) -> None:
         for topic, text in run(job, stage):
             if console.is_terminal:
                 bar.stop()
-            sys.stdout.write(f"{topic:<12} {_plain(worded(text, flag))}\n")
+            _show(f"{topic:<12} {_plain(worded(text, flag))}\n")
     finally:
         if console.is_terminal:
             bar.stop()
+
+
+def _show(line: str) -> None:
+    """The files are still written when nobody reads the summary any more, as after `| head -1`."""
+    try:
+        sys.stdout.write(line)
+        sys.stdout.flush()
+    except OSError:  # a broken pipe, which Windows reports as an invalid argument
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _plain(text: str) -> str:
@@ -110,7 +134,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="sklearn")
-            _label(args)
+            _label(_job(args))
     except (InputError, OSError) as error:
         sys.exit(f"ecb-label: {_plain(worded(error, flag))}")
     except KeyboardInterrupt:

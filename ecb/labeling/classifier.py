@@ -1,68 +1,180 @@
-"""Fitting a method to the labelled rows of a table and a bounded sample of the others."""
+"""The model of `ecb-label` as a scikit-learn estimator of raw data frames."""
 
-from dataclasses import dataclass
-from typing import Any
+import warnings
+from collections.abc import Iterator, Sequence
+from numbers import Integral
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ecb.core.arrays import Array, sample
+from ecb.core.arrays import Array
+from ecb.core.estimator import SemiSupervisedClassifier
+from ecb.core.labels import UNLABELED, encode_labels
+from ecb.core.rules import FLAG, check_values
 from ecb.errors import InputError
-from ecb.labeling.model import Model, fit_model
-from ecb.methods.method import Method
-from ecb.tables.columns import CategoryColumn, read_frame
-from ecb.tables.encoding import make_encoder
-from ecb.tables.formats import reading
-from ecb.tables.levels import COMMON_LEVELS
-from ecb.tables.survey import MAX_LABELED_CELLS, SAMPLE_CELLS, Survey
+from ecb.labeling.model import fit_model
+from ecb.labeling.sample import encode_sample
+from ecb.methods.method import load_method
+from ecb.plus.estimate import Predictions
+from ecb.tables.columns import UnreadableCells
+from ecb.tables.encoding import Embed
+from ecb.tables.frames import FrameTable, survey_frame
+from ecb.tables.options import Options
+from ecb.tables.survey import Survey
 
-MAX_FEATURES = 10_000
-QUADRATIC_BYTES = 1e9
-BLOCK_CELLS = 4_000_000
-
-
-@dataclass(frozen=True)
-class TableModel:
-    encoder: Any
-    model: Model
-
-    def probabilities(self, frame: pd.DataFrame) -> Array:
-        # Categories widen a chunk up to fifty times, so it is encoded a block at a time.
-        step = max(1, BLOCK_CELLS // self.model.X.shape[1])
-        blocks = (frame.iloc[start : start + step] for start in range(0, len(frame), step))
-        return np.concatenate([self.model.probabilities(self.encoder.transform(block)) for block in blocks])
+BLOCK_CELLS = 4_000_000  # features that are held at once in predicting
 
 
-def fit_table(found: Survey, method: Method, seed: int) -> TableModel:
-    estimator = method.build(seed=seed)
-    labeled, unlabeled = np.flatnonzero(found.codes >= 0), np.flatnonzero(found.codes < 0)
-    with reading(found.table.path):
-        room = _room(found, estimator, len(labeled), len(unlabeled))
-        chosen = np.union1d(labeled, sample(unlabeled, room, np.random.default_rng(seed)))
-        frame = read_frame(found.schema.columns, found.sample.take(chosen))
-    # With neither a label nor a value, a row would only add a false cluster at the medians.
-    useful = (found.codes[chosen] >= 0) | frame.notna().any(axis=1).to_numpy()
-    encoder, codes = make_encoder(), found.codes[chosen][useful]
-    return TableModel(encoder, fit_model(method, encoder.fit_transform(frame[useful]), codes, seed))
+class TableClassifier(ClassifierMixin, BaseEstimator):
+    """Classifies the rows of a data frame of numbers, dates, categories, text and blanks from few labels.
+
+    This is the model that `ecb-label` fits: the same table and seed give the same predictions.
+
+    Parameters
+    ----------
+    algo : str, default="ecb_plus"
+        A method's name, YAML file or import path.
+    balance : bool, default=False
+        Whether to minimise the mean of the classes' errors, which finds more of a rare class.
+    embed : bool, str or path, default=None
+        A sentence embedding of the text columns: True for the default model, or a hub name or a folder.
+    ignore : list of column names, default=()
+        Columns to leave out.
+    categorical : list of column names, default=()
+        Columns to read as categories, though they look like numbers, dates or identifiers.
+    decimal : {"point", "comma"}, default=None
+        Settles a text such as ``1,234``, if no other cell does.
+    dates : {"day-first", "month-first"}, default=None
+        Settles a text such as ``01/02/2024``, if no other cell of its column does.
+    unlabeled : default=-1
+        The label that means "no label", as None and NaN always do.
+    random_state : int, RandomState or None, default=0
+        The seed of the sample and the model.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+    transduction_ : ndarray of shape (n_rows,)
+        A label for every training row. Given labels are kept.
+    error_estimate_ : float
+        The share of the unlabelled rows expected to be wrong. NaN if no honest figure exists.
+    error_interval_ : (float, float)
+        Its 90% interval, or (0, 1).
+    schema_ : Schema
+        The `columns` in use, and the reason why each other column is `ignored`.
+
+    Examples
+    --------
+    >>> plants = pd.DataFrame({"height": ["2 m", "3 m", "30 m", "32 m"], "leaf": ["a", "a", "b", "b"]})
+    >>> TableClassifier("logistic").fit(plants, ["bush", None, "tree", None]).transduction_.tolist()
+    ['bush', 'bush', 'tree', 'tree']
+    """
+
+    def __init__(
+        self,
+        algo: str = "ecb_plus",
+        *,
+        balance: bool = False,
+        embed: Embed = None,
+        ignore: Sequence[Any] = (),
+        categorical: Sequence[Any] = (),
+        decimal: str | None = None,
+        dates: str | None = None,
+        unlabeled: Any = UNLABELED,
+        random_state: Any = 0,
+    ) -> None:
+        self.algo = algo
+        self.balance = balance
+        self.embed = embed
+        self.ignore = ignore
+        self.categorical = categorical
+        self.decimal = decimal
+        self.dates = dates
+        self.unlabeled = unlabeled
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Fit to all rows. Unlabelled rows have None, NaN or the `unlabeled` mark in `y`."""
+        if y is None:
+            raise InputError("TableClassifier requires y to be passed, but the target y is None")
+        classes, codes = encode_labels(y, self.unlabeled)
+        seed = fixed_seed(self.random_state)
+        self.fit_survey(survey_frame(X, codes, self.reading_options(X, y), seed), seed)
+        self.classes_ = classes
+        validate_data(self, X, skip_check_array=True)
+        self.transduction_ = np.where(codes < 0, self.predict(X), classes[codes])
+        return self
+
+    def reading_options(self, X: Any, y: Any) -> Options:
+        """How to read `X`. If `y` is one of its columns, that column is left out."""
+        ignore = _names(self.ignore)
+        if isinstance(X, pd.DataFrame) and isinstance(y, pd.Series) and y.equals(X.get(y.name)):
+            ignore += (str(y.name),)
+        return Options("", ignore, _names(self.categorical), decimal=self.decimal, dates=self.dates)
+
+    def fit_survey(self, found: Survey, seed: int) -> Self:
+        """Fit to a table that has been surveyed already, as a file too large for memory is."""
+        check_values({"balance": self.balance}, {"balance": FLAG})
+        method = load_method(self.algo)
+        self.classes_, self.schema_ = np.array(found.classes), found.schema
+        self.sample_ = encode_sample(found, self.embed, seed, method.build(seed=seed))
+        self.model_ = fit_model(method, self.sample_.X, self.sample_.codes, seed, self.balance)
+        self.error_estimate_, self.error_interval_ = self.model_.estimate.error, self.model_.estimate.interval
+        return self
+
+    def predict(self, X: Any) -> Array:
+        """The class of each row. Columns are found by name, in any order."""
+        codes = [self.model_.predict(block) for block in self._encode_raw(X)]
+        return self.classes_[np.concatenate(codes)]
+
+    def predict_proba(self, X: Any) -> Array:
+        """Calibrated class probabilities, in the order of `classes_`."""
+        return np.concatenate([self.model_.probabilities(block) for block in self._encode_raw(X)])
+
+    def unfamiliar(self, X: Any) -> Array:
+        """Which rows are unlike every labelled row, so that no label speaks for them."""
+        return np.concatenate([self.model_.unfamiliar(block) for block in self._encode_raw(X)])
+
+    score = SemiSupervisedClassifier.score
+
+    def classify(self, typed: pd.DataFrame) -> tuple[Predictions, Array]:
+        """The predictions for rows that `schema_` has read, and which of the rows are unfamiliar."""
+        parts, unfamiliar = zip(*map(self.model_.classify, self._encode(typed)), strict=True)
+        probabilities = np.concatenate([part.probabilities for part in parts])
+        decisions = np.concatenate([part.decisions for part in parts])
+        return Predictions(probabilities, decisions), np.concatenate(unfamiliar)
+
+    def _encode_raw(self, X: Any) -> Iterator[Array]:
+        check_is_fitted(self)
+        table, unreadable = FrameTable(X), UnreadableCells()
+        for rows in table.chunks():
+            yield from self._encode(self.schema_.read(rows, unreadable))
+        for note in unreadable.notes(table.n_rows):
+            warnings.warn(str(note), stacklevel=3)
+
+    def _encode(self, typed: pd.DataFrame) -> Iterator[Array]:
+        """Text and categories widen a row hundreds of times, so rows are encoded a block at a time."""
+        step = max(1, BLOCK_CELLS // self.sample_.X.shape[1])
+        for start in range(0, len(typed), step):
+            yield self.sample_.encoder.transform(typed.iloc[start : start + step])
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.categorical = True
+        return tags
 
 
-def _room(found: Survey, estimator: Any, n_labeled: int, n_unlabeled: int) -> int:
-    """How many unlabelled rows to fit on: fewer for a wide table or a quadratic method."""
-    width = sum(
-        min(len(column.levels), COMMON_LEVELS) if isinstance(column, CategoryColumn) else 1
-        for column in found.schema.columns
-    )
-    limit = min(MAX_FEATURES, MAX_LABELED_CELLS // n_labeled)
-    if width > limit:
-        raise InputError(
-            f"the columns and their categories make {width:,} features, and the limit with {n_labeled:,} "
-            f"labelled rows is {limit:,}; leave some out with --ignore"
-        )
-    room = min(n_unlabeled, SAMPLE_CELLS // width)
-    while room and hasattr(estimator, "check_size"):
-        try:
-            estimator.check_size(n_labeled + room, QUADRATIC_BYTES)
-            break
-        except MemoryError:
-            room = room * 3 // 4
-    return room
+def fixed_seed(random_state: Any) -> int:
+    """A whole number stands for itself, as it does in the command."""
+    if isinstance(random_state, np.random.Generator):
+        return int(random_state.integers(2**31 - 1))
+    drawn = check_random_state(random_state).randint(2**31 - 1)
+    return int(random_state if isinstance(random_state, Integral) else drawn)
+
+
+def _names(columns: Sequence[Any]) -> tuple[str, ...]:
+    return (columns,) if isinstance(columns, str) else tuple(map(str, columns))

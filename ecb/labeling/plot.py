@@ -25,9 +25,7 @@ def draw(model: Model, classes: list[str], title: str) -> Figure:
     given, rest = (sample(np.flatnonzero(m), MAX_POINTS, rng) for m in (model.codes >= 0, model.codes < 0))
     rows = np.concatenate([rest, given])
     (x, y), shares = _project(model.X[rows])
-    codes = np.where(
-        model.codes[rows] < 0, model.probabilities(model.X[rows]).argmax(axis=1), model.codes[rows]
-    )
+    codes = np.where(model.codes[rows] < 0, model.predict(model.X[rows]), model.codes[rows])
     colors = np.array([*_COLORS, _OTHER])[np.minimum(codes, len(_COLORS))]
     figure = Figure(figsize=(8, 5.5), layout="constrained")
     axes = figure.add_subplot()
@@ -38,7 +36,8 @@ def draw(model: Model, classes: list[str], title: str) -> Figure:
     axes.set_title(_printable(title, 70))
     axes.spines[["top", "right"]].set_visible(False)
     entries = [(_printable(name, 30), _marker(color)) for name, color in zip(classes, _COLORS, strict=False)]
-    entries += [("other classes", _marker(_OTHER))] * (len(classes) > len(_COLORS))
+    if len(classes) > len(_COLORS):
+        entries.append(("other classes", _marker(_OTHER)))
     entries += [("given label", _marker("white", 7, "black")), ("prediction", _marker("grey", 3.5))]
     legend = figure.legend(
         [marker for _, marker in entries], ["."] * len(entries), loc="outside right upper", frameon=False

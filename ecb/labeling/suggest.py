@@ -1,58 +1,58 @@
-"""The rows most worth labelling next: those the model is least sure of, spread over the data."""
+"""The rows most worth labelling next."""
 
-from pathlib import Path
+from collections.abc import Collection
+from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from ecb.core.arrays import Array
-from ecb.labeling.classifier import TableModel
-from ecb.labeling.predict import ADDED, added_columns
-from ecb.tables.columns import read_frame
-from ecb.tables.source import RawRows
-from ecb.tables.survey import Lowest, Survey
-from ecb.tables.writing import free_names, writer
-
-CANDIDATES_PER_ROW = 5
-
-
-class Suggestions:
-    """Watches the predictions go by, and keeps the unlabelled rows whose two best classes are closest."""
-
-    def __init__(self, count: int) -> None:
-        self._count, self._doubtful = count, Lowest(CANDIDATES_PER_ROW * count)
-
-    def watch(self, rows: RawRows, probabilities: Array, labeled: Array) -> None:
-        self._doubtful.add(rows, np.where(labeled, np.inf, margins(probabilities)))
-
-    def write(self, path: Path, found: Survey, model: TableModel) -> list[int]:
-        """Write the chosen rows, and return their numbers among the data rows."""
-        rows, probabilities = self._doubtful.rows(), np.empty((0, len(found.classes)))
-        if len(rows):
-            X = model.encoder.transform(read_frame(found.schema.columns, rows))
-            probabilities = model.model.probabilities(X)
-            chosen = spread(X, 1 - margins(probabilities), self._count)
-            rows, probabilities = rows.take(chosen), probabilities[chosen]
-        with writer(path, found.table, free_names(found.table, [*ADDED, "row"]), found.schema.mark) as write:
-            write(rows, [*added_columns(probabilities, found.classes), pa.array(rows.numbers)])
-        return rows.numbers.tolist()
+from ecb.core.labels import split_targets
+from ecb.core.rules import check_values, count
+from ecb.labeling.classifier import TableClassifier, fixed_seed
+from ecb.labeling.model import Model
+from ecb.labeling.sample import EncodedSample, encode_sample
+from ecb.plus.choosing import choose_rows
+from ecb.tables.frames import survey_frame
 
 
-def margins(probabilities: Array) -> Array:
-    best = np.partition(probabilities, -2, axis=1)
-    return best[:, -1] - best[:, -2]
+def suggest(X: Any, y: Any, n: int, random_state: Any = 0, **parameters: Any) -> Array:
+    """The positions of the `n` unlabelled rows to label next, as `ecb-label` would choose them.
 
+    Parameters
+    ----------
+    X : data frame or array of shape (n_rows, n_columns)
+    y : array of shape (n_rows,), or None
+        The labels so far, with None, NaN or -1 elsewhere. There may be none yet, or one class.
+    n : int
+        Fewer rows come back only if fewer distinct unlabelled rows exist.
+    random_state : int, RandomState or None, default=0
+    **parameters
+        Those of `TableClassifier`, such as `embed`, `ignore` or `unlabeled`.
 
-def spread(X: Array, doubt: Array, count: int) -> Array:
-    """The most doubtful row, then each time the row with most doubt times distance from those before it.
-
-    The most doubtful rows alone are often near copies, and one label would settle them all.
+    Examples
+    --------
+    >>> suggest([[0.1], [0.2], [0.3], [7.1], [7.2], [7.3]], None, 2).size
+    2
     """
-    chosen = [int(doubt.argmax())]
-    distances = np.full(len(X), np.inf)
-    while len(chosen) < min(count, len(X)):
-        distances = np.minimum(distances, np.linalg.norm(X - X[chosen[-1]], axis=1))
-        worth = doubt * distances
-        worth[chosen] = -1
-        chosen.append(int(worth.argmax()))
-    return np.array(chosen)
+    check_values({"n": n}, {"n": count(0)})
+    classifier, seed = TableClassifier(**parameters), fixed_seed(random_state)
+    known, labels = split_targets([None] * len(X) if y is None else y, classifier.unlabeled)
+    codes = np.full(len(known), -1)
+    codes[known] = np.unique(labels, return_inverse=True)[1]
+    found = survey_frame(X, codes, classifier.reading_options(X, y), seed)
+    if len(found.classes) < 2:
+        return next_rows(encode_sample(found, classifier.embed, seed), None, n, seed) - 1
+    classifier.fit_survey(found, seed)
+    return next_rows(classifier.sample_, classifier.model_, n, seed) - 1
+
+
+def next_rows(
+    sample: EncodedSample, model: Model | None, n: int, seed: int, skipped: Collection[int] = ()
+) -> Array:
+    """The numbers of the rows to label next, none of them `skipped`. There is no model before two classes."""
+    offered = (sample.codes >= 0) | ~np.isin(sample.numbers, list(skipped))
+    X, codes, numbers = sample.X[offered], sample.codes[offered], sample.numbers[offered]
+    if model is None:
+        return numbers[choose_rows(X, codes, n, seed)]
+    predictions, unfamiliar = model.classify(X)
+    return numbers[choose_rows(X, codes, n, seed, predictions.probabilities, unfamiliar)]

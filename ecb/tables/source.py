@@ -21,6 +21,10 @@ MAX_CHUNK_ROWS = 100_000
 Progress = Callable[[float], None]
 
 
+class NoRowsError(InputError):
+    """A table that has a header and nothing else."""
+
+
 @dataclass(frozen=True)
 class RawRows:
     """Cells as the file has them, null where blank, and each row's number among the data rows, from 1."""
@@ -77,7 +81,7 @@ class Table(ABC):
             if progress:
                 progress(share)
         if not count:
-            raise InputError("there are no rows below the header")
+            raise NoRowsError("there are no rows below the header")
 
 
 def drop_empty_rows(cells: pa.Table) -> pa.Table:

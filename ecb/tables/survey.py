@@ -1,7 +1,7 @@
 """One pass over a table: every labelled row, a uniform sample of the others, and how to read them."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -212,8 +212,14 @@ def _check_totals(sample: RawRows, first_column: str, n_rows: int) -> None:
         raise InputError(f"the last row, data row {n_rows:,}, is a row of totals; delete it")
 
 
-def _earlier_output(names: list[str]) -> list[str]:
-    """Earlier predictions repeat the given labels, so a model would learn nothing else."""
+def prediction_pairs(names: Sequence[str]) -> list[tuple[str, str]]:
+    """Each `predicted` among `names` that has its `confidence`, with any `_2` or the like."""
     endings = [name.removeprefix("predicted") for name in names if name.startswith("predicted")]
     pairs = [(f"predicted{ending}", f"confidence{ending}") for ending in endings]
-    return [name for pair in pairs if pair[1] in names for name in pair]
+    return [pair for pair in pairs if pair[1] in names]
+
+
+def _earlier_output(names: list[str]) -> list[str]:
+    """Earlier predictions repeat the given labels, so a model would learn nothing else."""
+    added = [name for pair in prediction_pairs(names) for name in pair]
+    return added + [name for name in names if added and name.startswith("probability_")]

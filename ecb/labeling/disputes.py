@@ -1,0 +1,34 @@
+"""Given labels that the model firmly disputes when it is not told them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ecb.labeling.model import Model
+
+FIRM = 0.75  # the probability of one other class
+UNLIKELY = 0.15  # that of the given class
+FEWEST_PEERS = 2  # with fewer other labels of its class, a right label is disputed too
+
+
+@dataclass(frozen=True)
+class Dispute:
+    """`position` is among the fitted rows, and `probability` is that of the `rival` class."""
+
+    position: int
+    given: int
+    rival: int
+    probability: float
+
+
+def find_disputes(model: Model) -> list[Dispute]:
+    """The firmest first."""
+    probabilities, given = model.held_out.probabilities, model.codes[model.tested]
+    own, best = probabilities[np.arange(len(given)), given], probabilities.max(axis=1)
+    has_peers = np.bincount(model.codes[model.codes >= 0])[given] > FEWEST_PEERS
+    # With balanced classes the model may decide on the given class, however improbable it is.
+    disputed = (best >= FIRM) & (own <= UNLIKELY) & has_peers & (model.held_out.decisions != given)
+    return [
+        Dispute(int(model.tested[i]), int(given[i]), int(probabilities[i].argmax()), float(best[i]))
+        for i in sorted(np.flatnonzero(disputed), key=own.__getitem__)
+    ]
