@@ -25,7 +25,7 @@ def locate(rows: Sequence[Sequence[str]], wanted: Collection[str]) -> tuple[tupl
 
     def merit(row: Sequence[str]) -> tuple[int, int]:
         width = max((i + 1 for i, cell in enumerate(row) if cell.strip()), default=0)
-        return len(folded.intersection(map(fold, row))), width
+        return len(folded.intersection(map(fold, set(row)))), width
 
     return max(((merit(row), i) for i, row in enumerate(rows)), key=lambda pair: pair[0], default=((0, 0), 0))
 

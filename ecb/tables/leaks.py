@@ -5,7 +5,6 @@ perfect in cross-validation, and fails where it is needed.
 """
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 from scipy.stats import hypergeom
 
@@ -22,21 +21,23 @@ def leak(raw: pa.Array, codes: Array) -> str | None:
     unlabeled = codes < 0
     if unlabeled.all() or not unlabeled.any() or pa.types.is_nested(raw.type):
         return None
-    if len(raw.take(np.flatnonzero(unlabeled)[:PROBED_ROWS]).unique()) > PROBED_ROWS // 2:
+    probe = raw.take(np.flatnonzero(unlabeled)[:PROBED_ROWS])
+    if len(probe.unique()) > PROBED_ROWS // 2:  # most columns vary, which is quick to see
         return None
     values = _numbered(raw)
     filler = np.bincount(values[unlabeled]).argmax()
     is_filler = values == filler
-    if is_filler[unlabeled].mean() < NEARLY_ALL or _chance(is_filler, unlabeled) > CHANCE:
+    if is_filler[unlabeled].mean() < NEARLY_ALL:
         return None
+    labels = codes[~unlabeled]
     # A sparse but honest column is blank in most rows of some class, however the labels were chosen.
-    highest_share = pd.Series(is_filler[~unlabeled]).groupby(codes[~unlabeled]).mean().max()
+    highest_share = (np.bincount(labels, is_filler[~unlabeled]) / np.maximum(1, np.bincount(labels))).max()
     if is_filler[unlabeled].all():
         filled = ~is_filler
         leaks = filler == 0 or highest_share < 0.5 or _one_to_one(values[filled], codes[filled])
     else:
         leaks = highest_share <= 1 - NEARLY_ALL
-    return "filled only in labelled rows" if leaks else None
+    return "filled only in labelled rows" if leaks and _chance(is_filler, unlabeled) < CHANCE else None
 
 
 def _numbered(raw: pa.Array) -> Array:

@@ -222,4 +222,5 @@ def prediction_pairs(names: Sequence[str]) -> list[tuple[str, str]]:
 def _earlier_output(names: list[str]) -> list[str]:
     """Earlier predictions repeat the given labels, so a model would learn nothing else."""
     added = [name for pair in prediction_pairs(names) for name in pair]
-    return added + [name for name in names if added and name.startswith("probability_")]
+    later = names[names.index(added[0]) :] if added else []
+    return added + [name for name in later if name.startswith("probability_")]

@@ -71,3 +71,9 @@ def test_ignoring_columns(tmp_path):
         read(path, ignore=("hight",))
     with pytest.raises(InputError, match="no column to learn from.*'id': an identifier"):
         read(path, ignore=("length,width,seen,colour",))
+
+
+def test_an_earlier_output_is_not_learnt_from(tmp_path):
+    header = ["probability_of_rain", "species", "predicted", "confidence", "probability_a", "probability_b"]
+    rows = [[i / 7, *["ab"[i % 2]] * 2, i / 9, i % 2, 1 - i % 2] for i in range(9)]
+    assert list(read(save(tmp_path / "a.csv", [header, *rows]))[1]) == ["probability_of_rain"]
