@@ -42,7 +42,7 @@ def _open(path: Path, options: Options, title: str) -> Dataset:
                 "label, and ecb-label fills in missing ones"
             )
         X = read_frame(found.schema.columns, found.sample, unreadable := UnreadableCells())
-        notes = [*found.schema.notes, *unreadable.notes(found.n_rows)]
+        notes = [note.cause for note in (*found.schema.notes, *unreadable.notes(found.n_rows))]
     for note in [*(f"ignored {quote(name)}: {why}" for name, why in found.schema.ignored.items()), *notes]:
         _log.info("%s: %s", path.name, note)
     values = [_content(X[name]) for name in X]

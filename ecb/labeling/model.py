@@ -10,7 +10,7 @@ import numpy as np
 from ecb.core.arrays import Array, one_hot, sample
 from ecb.core.copies import distinct_labeled
 from ecb.core.threads import map_rows
-from ecb.errors import InputError
+from ecb.errors import InputError, Remedy
 from ecb.methods import tuning
 from ecb.methods.method import Method
 from ecb.methods.model_selection import labeled_folds
@@ -133,4 +133,6 @@ def fitting(method: Method) -> Iterator[None]:
         yield
     except (ValueError, MemoryError) as error:
         cause = " ".join(str(error).split())
-        raise InputError(f"{method.name} cannot fit this table ({cause}); try another --algo") from error
+        raise InputError(
+            f"{method.name} cannot fit this table ({cause})", Remedy("try another", "algo")
+        ) from error

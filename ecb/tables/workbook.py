@@ -39,7 +39,7 @@ class WorkbookTable(Table):
         for rows, columns in merges:
             if rows[-1] >= index:
                 _fill(grid, rows, columns)
-        header, *self._rows = grid[index:] or [[]]
+        header, self._rows = grid[index] if grid else [], grid[index + 1 :]
         super().__init__(path, list(map(_text, header)), title_rows=index)
         text = [
             pa.array([_text(row[i]) or None for row in self._rows], pa.string()) for i in range(len(header))
