@@ -1,84 +1,157 @@
-"""Check ECB+'s error estimate and its probabilities against the true errors, on the benchmark's splits."""
+"""Check the error estimate against the true error, on real sets labelled in the ways that people use."""
 
-from collections.abc import Iterator
-from itertools import groupby
+import argparse
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
-from ecb.bench.cell import Cell
-from ecb.bench.experiments import load_experiments
-from ecb.bench.plan import Planner, Request
-from ecb.bench.protocols import PROTOCOLS
+from ecb import TableClassifier, suggest
+from ecb.core.arrays import Array
 from ecb.core.workspace import sharing
-from ecb.datasets import open_dataset
-from ecb.datasets.preprocessing import prepare
-from ecb.methods.specs import read_spec
+from ecb.datasets import load
+from ecb.errors import MissingDataError
 
-EXPERIMENTS = ("transductive", "inductive", "confirmation")
-BINS = 10
-
-
-def check(experiment: str, cells: list[Cell]) -> list[dict[str, object]]:
-    """One row for each of some cells that train on the same rows."""
-    data, protocol, found = open_dataset(cells[0].data), PROTOCOLS[cells[0].split.protocol], []
-    X, everything = None, None
-    with sharing():
-        for cell in cells:
-            rows = protocol(data, cell.split)
-            if X is None:
-                X, everything = prepare(data.X, rows.train, np.arange(len(data.y)), cell.split.scaling)
-            y = np.where(np.isin(rows.train, rows.labeled), data.y[rows.train], -1)
-            model = cell.method.build(cell.split.model_seed).fit(X, y)
-            probabilities = model.predict_proba(everything[rows.test])
-            right = model.classes_[probabilities.argmax(axis=1)] == data.y[rows.test]
-            found.append(
-                {"experiment": experiment, "labels": cell.split.labels, "dataset": data.name}
-                | {"estimate": model.error_estimate_, "interval": model.error_interval_}
-                | {"right": right, "confidence": probabilities.max(axis=1)}
-            )
-    return found
+SETS = (
+    *("usps", "coil", "vehicle", "yeast", "pima", "contraceptive", "german", "page_blocks", "splice"),
+    *("nursery", "shuttle", "covtype", "adult", "taxis", "mammography", "sms_spam"),
+)
+N_ROWS = 1500  # of each set; the smallest leaves 668 unlabelled rows to measure the error on
+N_LABELS = 100
+BATCH = 20
+COMMON_CLASS = 0.04  # only a class with this share of the rows is left out
 
 
-def calibration_error(fits: pd.DataFrame) -> float:
-    """The mean gap between confidence and accuracy over bins of confidence, pooled over a set's splits."""
-    confidence, right = np.concatenate(fits["confidence"].tolist()), np.concatenate(fits["right"].tolist())
-    gaps = np.bincount(np.minimum(confidence * BINS, BINS - 1).astype(int), confidence - right)
-    return float(np.abs(gaps).sum() / len(right))
+@dataclass(frozen=True)
+class Draw:
+    """A set's rows in a random order."""
+
+    frame: pd.DataFrame
+    truth: Array
+    order: Array
+    algo: str
+    seed: int
+
+    def targets(self, labeled: Array) -> Array:
+        return np.where(np.isin(np.arange(len(self.truth)), labeled), self.truth, -1)
 
 
-def summarize(fits: pd.DataFrame) -> pd.Series:
-    errors, (low, high) = 1 - fits["right"].map(np.mean), np.array(fits["interval"].tolist()).T
+def random_rows(draw: Draw) -> Array:
+    return draw.order[:N_LABELS]
+
+
+def suggested(draw: Draw) -> Array:
+    """Twenty random labels, then four rounds of suggestions."""
+    return _add_suggestions(draw, draw.order[:BATCH])
+
+
+def suggested_from_nothing(draw: Draw) -> Array:
+    return _add_suggestions(draw, draw.order[:0])
+
+
+def _add_suggestions(draw: Draw, labeled: Array) -> Array:
+    while len(labeled) < N_LABELS:
+        labeled = np.r_[labeled, suggest(draw.frame, draw.targets(labeled), BATCH, random_state=draw.seed)]
+    return labeled
+
+
+def repeated(draw: Draw) -> Array:
+    """Other random rows, each once, twice or three times."""
+    copies = np.random.default_rng(draw.seed).integers(1, 4, N_LABELS)
+    return np.repeat(draw.order[-N_LABELS:], copies)
+
+
+def balanced(draw: Draw) -> Array:
+    """As many rows of each class, but at most half of it."""
+    classes = draw.truth[draw.order]
+    ranks = pd.Series(classes).groupby(classes).cumcount().to_numpy()
+    allowed = ranks < np.bincount(classes)[classes] / 2
+    return draw.order[allowed][np.argsort(ranks[allowed], kind="stable")[:N_LABELS]]
+
+
+def sorted_block(draw: Draw) -> Array:
+    """The top of the table, sorted by a random column that leaves two classes there."""
+    for name in np.random.default_rng(draw.seed).permutation(draw.frame.columns):
+        top = draw.frame[name].iloc[draw.order].sort_values(kind="stable").index[:N_LABELS].to_numpy()
+        if len(np.unique(draw.truth[top])) > 1:
+            return top
+    return draw.order[:0]
+
+
+def class_left_out(draw: Draw) -> Array:
+    """Random rows of all but one common class. Empty for a set of two classes."""
+    common = np.flatnonzero(np.bincount(draw.truth) >= COMMON_CLASS * len(draw.truth))
+    left_out = np.random.default_rng(draw.seed).choice(common)
+    return draw.order[draw.truth[draw.order] != left_out][: N_LABELS if len(common) > 2 else 0]
+
+
+WAYS: dict[str, Callable[[Draw], Array]] = {
+    "random": random_rows,
+    "suggested": suggested,
+    "suggested from nothing": suggested_from_nothing,
+    "repeated rows": repeated,
+    "balanced by hand": balanced,
+    "sorted block": sorted_block,
+    "class left out": class_left_out,
+}
+
+
+def measure(draw: Draw, labeled: Array) -> dict[str, float]:
+    """The true error on the other rows, beside the estimate. A row that is named twice stands twice."""
+    others = np.setdiff1d(draw.order, labeled)
+    rows = np.r_[labeled, others]
+    model = TableClassifier(draw.algo, random_state=draw.seed)
+    model.fit(draw.frame.iloc[rows], np.r_[draw.truth[labeled], np.full(len(others), -1)])
+    low, high = model.error_interval_
+    error = np.mean(model.transduction_[len(labeled) :] != draw.truth[others])
+    return {"error": error, "estimate": model.error_estimate_, "low": low, "high": high}
+
+
+def check_set(name: str, algo: str, seeds: range) -> list[dict[str, object]]:
+    try:
+        X, y = load(name)
+    except MissingDataError:
+        print(f"{name}: no data")
+        return []
+    rows = np.random.default_rng(seeds.start).permutation(np.flatnonzero(y >= 0))[:N_ROWS]
+    frame = pd.DataFrame(X).iloc[rows].reset_index(drop=True)
+    runs: list[dict[str, object]] = []
+    for seed in seeds:
+        draw = Draw(frame, y[rows], np.random.default_rng(seed).permutation(len(rows)), algo, seed)
+        with sharing():
+            for way, choose in WAYS.items():
+                if len(np.unique(draw.truth[labeled := choose(draw)])) > 1:
+                    runs.append({"set": name, "way": way} | measure(draw, labeled))
+    return runs
+
+
+def summarize(runs: pd.DataFrame) -> pd.Series:
+    withheld = runs["estimate"].isna()
+    given = runs[~withheld]
     shares = {
-        "true error": errors.mean(),
-        "estimate": fits["estimate"].mean(),
-        "mean miss": (fits["estimate"] - errors).abs().mean(),
-        "interval holds": np.mean((low <= errors) & (errors <= high)),
-        "interval width": np.mean(high - low),
-        "1 - confidence": 1 - fits["confidence"].map(np.mean).mean(),
-        "calibration error": np.mean([calibration_error(each) for _, each in fits.groupby("dataset")]),
+        "true error": runs["error"].mean(),
+        "holds or withheld": (withheld | runs["error"].between(runs["low"], runs["high"])).mean(),
+        "withheld": withheld.mean(),
+        "mean miss": (given["estimate"] - given["error"]).abs().mean(),
+        "mean width": (given["high"] - given["low"]).mean(),
     }
-    return 100 * pd.Series(shares)
-
-
-def tasks() -> Iterator[tuple[str, list[Cell]]]:
-    planner = Planner(Request(algo={"source": "ecb_plus"}))
-    for name in EXPERIMENTS:
-        entries = planner.plan(load_experiments(read_spec("experiment", name))[-1])
-        cells = sorted((entry.cell for entry in entries if entry.cell), key=training_rows)
-        yield from ((name, list(group)) for _, group in groupby(cells, training_rows))
-
-
-def training_rows(cell: Cell) -> str:
-    return repr((cell.data_fingerprint, cell.split.rows_id))
+    return pd.Series({"sets": runs["set"].nunique(), "runs": len(runs)} | {k: 100 * v for k, v in shares.items()})
 
 
 def main() -> None:
-    found = Parallel(-1)(delayed(check)(*task) for task in tasks())
-    fits = pd.DataFrame([row for rows in found for row in rows])
-    table = fits.groupby(["experiment", "labels"], sort=False).apply(summarize, include_groups=False)
-    print(table.to_string(float_format="{:.1f}".format))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--algo", default="ecb_plus", help="the method whose error is estimated")
+    parser.add_argument("--sets", nargs="+", default=SETS)
+    parser.add_argument("--seed", type=int, default=100, help="of the first draw")
+    parser.add_argument("--draws", type=int, default=4)
+    args = parser.parse_args()
+    seeds = range(args.seed, args.seed + args.draws)
+    found = Parallel(-1)(delayed(check_set)(name, args.algo, seeds) for name in args.sets)
+    runs = pd.DataFrame([run for runs in found for run in runs])
+    table = pd.DataFrame({way: summarize(runs[runs["way"] == way]) for way in WAYS}).T
+    print(table.astype({"sets": int, "runs": int}).to_string(float_format="{:.1f}".format))
 
 
 if __name__ == "__main__":

@@ -31,8 +31,8 @@ def copy_groups(X: Any, codes: Array) -> Array:
     return np.arange(len(labeled)) if is_discrete else groups
 
 
-def distinct_labeled(X: Any, codes: Array) -> Array:
-    """The labelled rows, with one of each group of copies: the first that has its commonest label.
+def hide_copies(X: Any, codes: Array) -> Array:
+    """The codes with one label for each group of copies: the first of its commonest label.
 
     A class that would lose every such vote keeps its first row.
     """
@@ -42,7 +42,10 @@ def distinct_labeled(X: Any, codes: Array) -> Array:
     order = np.argsort(-votes[pairs], kind="stable")
     kept = order[np.unique(groups[order], return_index=True)[1]]
     classes, firsts = np.unique(labels, return_index=True)
-    return labeled[np.union1d(kept, firsts[~np.isin(classes, labels[kept])])]
+    kept = np.r_[kept, firsts[~np.isin(classes, labels[kept])]]
+    visible = np.full_like(codes, -1)
+    visible[labeled[kept]] = labels[kept]
+    return visible
 
 
 def _number_rows(X: Any, positions: Array) -> Array:

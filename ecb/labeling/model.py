@@ -7,17 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from ecb.core.arrays import Array, one_hot, sample
-from ecb.core.copies import distinct_labeled
+from ecb.core.arrays import Array, one_hot
+from ecb.core.copies import hide_copies
 from ecb.core.threads import map_rows
 from ecb.errors import InputError, Remedy
 from ecb.methods import tuning
 from ecb.methods.method import Method
 from ecb.methods.model_selection import labeled_folds
-from ecb.plus.assessment import SURVEYED_ROWS, Assessment, Survey
+from ecb.plus.assessment import Assessment, UnlabeledSample
 from ecb.plus.estimate import Estimate, Predictions
 from ecb.plus.estimator import ECBPlusClassifier
-from ecb.plus.space import Space
 
 N_FOLDS = 10
 ENOUGH_TESTED = 1_000  # with many labels, some of the folds are enough
@@ -74,39 +73,45 @@ class Model:
         """The predictions for encoded rows, and which of the rows no label speaks for."""
         scores = map_rows(lambda rows: self.scores(X[rows]), len(X))
         unfamiliar = self.unfamiliar(X)
-        return self.assessment.predictions(scores, unfamiliar), unfamiliar
+        return self.assessment.calibration.predictions(scores, unfamiliar), unfamiliar
 
     def probabilities(self, X: Array) -> Array:
         return self.classify(X)[0].probabilities
 
     def predict(self, X: Array) -> Array:
-        return map_rows(lambda rows: self.assessment.decide(self.scores(X[rows])), len(X))
+        return map_rows(lambda rows: self.assessment.calibration.decide(self.scores(X[rows])), len(X))
 
     def unfamiliar(self, X: Array) -> Array:
         return map_rows(lambda rows: self.assessment.coverage.unfamiliar(X[rows]), len(X))
 
 
 def fit_model(method: Method, X: Array, codes: Array, seed: int, balance: bool = False) -> Model:
-    """ECB+ holds its labels out by itself; any other method is cross-validated."""
+    """ECB+ holds its labels out by itself. Any other method is cross-validated, and ECB+ judges it."""
     estimator = method.build(seed=seed)
-    if isinstance(estimator, ECBPlusClassifier):
-        with fitting(method):
-            estimator.set_params(balance=balance or estimator.balance).fit(X, codes)
-        scores = estimator.committee_.scores
-        return Model(method, estimator, X, codes, seed, balance, scores, estimator.assessment_)
-    rng, n_classes = np.random.default_rng(seed), int(codes.max()) + 1
-    distinct, visible = distinct_labeled(X, codes), np.full_like(codes, -1)
-    visible[distinct] = codes[distinct]
     with fitting(method):
-        tuning.fit(method, estimator, X, visible)
-        tested, held_out = _cross_validate(method, X, visible, seed)
+        if isinstance(estimator, ECBPlusClassifier):
+            estimator.set_params(balance=balance or estimator.balance).fit(X, codes)
+            scores, assessment = estimator.committee_.scores, estimator.assessment_
+        else:
+            scores, assessment = _fit_and_assess(method, estimator, X, codes, seed, balance)
+    return Model(method, estimator, X, codes, seed, balance, scores, assessment)
+
+
+def _fit_and_assess(
+    method: Method, estimator: Any, X: Array, codes: Array, seed: int, balance: bool
+) -> tuple[Callable[[Array], Array], Assessment]:
+    visible, n_classes = hide_copies(X, codes), int(codes.max()) + 1
+    tuning.fit(method, estimator, X, visible)
+    tested, held_out = _cross_validate(method, X, visible, seed)
     lead = float(held_out.max(axis=1).mean())
     scale = USUAL_LEAD * (1 - 1 / n_classes) / lead if lead > 1e-6 else 1.0
     rescaled = RescaledScores(estimator, n_classes, scale)
-    space = Space.fit(X[sample(np.arange(len(X)), SURVEYED_ROWS, rng)], seed)
-    survey = Survey.take(space, X, distinct, np.flatnonzero(codes < 0), rng)
-    assessment = Assessment.fit(survey, rescaled, tested, scale * held_out, codes[tested], balance)
-    return Model(method, estimator, X, codes, seed, balance, rescaled, assessment)
+    judge = ECBPlusClassifier(random_state=seed).fit(X, codes).committee_
+    tested, ours, theirs = np.intersect1d(tested, judge.labeled, return_indices=True)
+    unlabeled = UnlabeledSample.draw(judge.space, X, judge.labeled, codes, np.random.default_rng(seed))
+    scores = unlabeled.scores(scale * held_out[ours], rescaled)
+    opinion = unlabeled.scores(judge.held_out[theirs], judge.scores)
+    return rescaled, Assessment.fit(unlabeled, tested, codes[tested], scores, balance, opinion)
 
 
 def _cross_validate(method: Method, X: Array, codes: Array, seed: int) -> tuple[Array, Array]:

@@ -22,7 +22,7 @@ class LabeledKFold(BaseCrossValidator):
 
     Examples
     --------
-    >>> [test.tolist() for _, test in LabeledKFold(2).split(None, ["a", "a", "b", None])]
+    >>> sorted(test.tolist() for _, test in LabeledKFold(2).split(None, ["a", "a", "b", None]))
     [[0], [1]]
     """
 

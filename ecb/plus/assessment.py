@@ -2,35 +2,75 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import optimize, special
 
 from ecb.core.arrays import Array, Matrix, sample, softmax
-from ecb.plus.coverage import Coverage
-from ecb.plus.estimate import Estimate, Predictions, estimate_error
+from ecb.plus.coverage import Coverage, Gaps, find_coverage
+from ecb.plus.estimate import Blindness, Estimate, Predictions, estimate_error
 from ecb.plus.space import Space
+from ecb.plus.surplus import find_surplus
 
-SURVEYED_ROWS = 2000  # unlabelled rows that the estimate averages over
+SAMPLED_ROWS = 2000  # unlabelled rows that the estimate averages over
 UNFAMILIAR_TRUST = 0.2  # the share of its lead over a blind guess that an unfamiliar row's class keeps
+JUDGE_WEIGHT = 0.9  # the rest is the classifier's own, which may know what the judge does not
+
+
+class Scores(NamedTuple):
+    """About P(class) - 1/c: of labelled rows, each without its own label, and of the sampled rows."""
+
+    held_out: Array
+    sampled: Array
 
 
 @dataclass(frozen=True)
-class Survey:
-    """A uniform sample of the unlabelled rows, and which of them no label speaks for."""
+class UnlabeledSample:
+    """A uniform sample of the unlabelled rows, which may be empty, and how the labels cover them."""
 
-    coverage: Coverage
     rows: Matrix
-    unfamiliar: Array
+    coverage: Coverage
+    gaps: Gaps
 
     @classmethod
-    def take(
-        cls, space: Space, X: Matrix, labeled: Array, unlabeled: Array, rng: np.random.Generator
-    ) -> Self:
-        rows = X[sample(unlabeled, SURVEYED_ROWS, rng)]
-        coverage = Coverage.fit(space, X[labeled], rows, rng)
-        return cls(coverage, rows, coverage.unfamiliar(rows))
+    def draw(cls, space: Space, X: Matrix, labeled: Array, codes: Array, rng: np.random.Generator) -> Self:
+        rows = X[sample(np.flatnonzero(codes < 0), SAMPLED_ROWS, rng)]
+        return cls(rows, *find_coverage(space, X[labeled], rows, rng))
+
+    def scores(self, held_out: Array, score: Callable[[Matrix], Array]) -> Scores:
+        """With no unlabelled row, the estimate is for new rows like the labelled ones."""
+        return Scores(held_out, score(self.rows) if self.rows.shape[0] else held_out)
+
+    def blindness(self, scores: Scores) -> Blindness:
+        if not self.rows.shape[0]:
+            return Blindness(0.0, 0.0)
+        unfamiliar = float(self.coverage.unfamiliar(self.rows).mean())
+        return Blindness(unfamiliar, find_surplus(scores.held_out, scores.sampled, self.gaps))
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Turns scores into probabilities and decisions."""
+
+    sharpness: float
+    offsets: Array  # added to the scores before deciding
+
+    @classmethod
+    def fit(cls, scores: Scores, codes: Array, balance: bool) -> Self:
+        """The balanced error is least when each probability is divided by its class's share."""
+        sharpness = fit_sharpness(scores.held_out, codes)
+        shares = softmax(sharpness * scores.sampled).mean(axis=0) + 1e-9
+        return cls(sharpness, -np.log(shares) / sharpness if balance else np.zeros_like(shares))
+
+    def decide(self, scores: Array) -> Array:
+        return np.argmax(scores + self.offsets, axis=1)
+
+    def predictions(self, scores: Array, unfamiliar: Array | None = None) -> Predictions:
+        probabilities, guess = softmax(self.sharpness * scores), 1 / scores.shape[1]
+        if unfamiliar is not None:
+            probabilities[unfamiliar] = guess + UNFAMILIAR_TRUST * (probabilities[unfamiliar] - guess)
+        return Predictions(probabilities, self.decide(scores))
 
 
 @dataclass(frozen=True)
@@ -38,8 +78,7 @@ class Assessment:
     """`held_out` has the predictions for the rows `labeled`, each made without its own label."""
 
     coverage: Coverage
-    sharpness: float
-    offsets: Array  # added to the scores before deciding
+    calibration: Calibration
     labeled: Array
     held_out: Predictions
     estimate: Estimate
@@ -47,35 +86,31 @@ class Assessment:
     @classmethod
     def fit(
         cls,
-        survey: Survey,
-        score: Callable[[Matrix], Array],
+        unlabeled: UnlabeledSample,
         labeled: Array,
-        held_out: Array,
         codes: Array,
+        scores: Scores,
         balance: bool,
+        judge: Scores | None = None,
     ) -> Self:
-        """`held_out` and `codes` are the scores and classes of the rows `labeled`."""
-        scores, unfamiliar = held_out, np.zeros(len(codes), bool)
-        if survey.rows.shape[0]:
-            scores, unfamiliar = score(survey.rows), survey.unfamiliar
-        sharpness = fit_sharpness(held_out, codes)
-        offsets = np.zeros(held_out.shape[1])
-        if balance:
-            offsets = -np.log(softmax(sharpness * scores).mean(axis=0) + 1e-9) / sharpness
-        tested, surveyed = (
-            Predictions(softmax(sharpness * each), np.argmax(each + offsets, axis=1))
-            for each in (held_out, scores)
-        )
-        estimate = estimate_error(tested, codes, surveyed, unfamiliar)
-        return cls(survey.coverage, sharpness, offsets, labeled, tested, estimate)
+        """`codes` are the classes of the rows `labeled`.
 
-    def decide(self, scores: Array) -> Array:
-        return np.argmax(scores + self.offsets, axis=1)
+        A `judge` scores the same rows, and says how likely each decision is to be right. A single
+        classifier is a poor judge of itself when the labels crowd its boundary: each one moves it.
+        """
+        calibration = Calibration.fit(scores, codes, balance)
+        held_out, sampled = map(calibration.predictions, scores)
+        judged = [held_out, sampled]
+        if judge is not None:
+            opinions = map(Calibration.fit(judge, codes, balance=False).predictions, judge)
+            judged = [_second_opinion(*pair) for pair in zip(judged, opinions, strict=True)]
+        estimate = estimate_error(judged[0], codes, judged[1], unlabeled.blindness(judge or scores))
+        return cls(unlabeled.coverage, calibration, labeled, held_out, estimate)
 
-    def predictions(self, scores: Array, unfamiliar: Array) -> Predictions:
-        probabilities, guess = softmax(self.sharpness * scores), 1 / scores.shape[1]
-        probabilities[unfamiliar] = guess + UNFAMILIAR_TRUST * (probabilities[unfamiliar] - guess)
-        return Predictions(probabilities, self.decide(scores))
+
+def _second_opinion(own: Predictions, judge: Predictions) -> Predictions:
+    probabilities = JUDGE_WEIGHT * judge.probabilities + (1 - JUDGE_WEIGHT) * own.probabilities
+    return Predictions(probabilities, own.decisions)
 
 
 def fit_sharpness(scores: Array, codes: Array) -> float:

@@ -6,12 +6,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ecb.core.arrays import Array, Matrix
-from ecb.core.copies import distinct_labeled
+from ecb.core.copies import hide_copies
 from ecb.core.estimator import SemiSupervisedClassifier
 from ecb.core.rules import FLAG, Rule, count
 from ecb.core.threads import map_rows
 from ecb.errors import InputError, unknown
-from ecb.plus.assessment import Assessment, Survey
+from ecb.plus.assessment import Assessment, UnlabeledSample
 from ecb.plus.committee import ASSUMPTIONS, Committee, fit_committees
 
 
@@ -86,16 +86,14 @@ class ECBPlusClassifier(SemiSupervisedClassifier):
         return map_rows(lambda rows: self.assessment_.coverage.unfamiliar(X[rows]), X.shape[0])
 
     def _fit(self, X: Matrix, codes: Array, rng: np.random.Generator) -> None:
-        distinct, visible = distinct_labeled(X, codes), np.full_like(codes, -1)
-        visible[distinct] = codes[distinct]
+        visible = hide_copies(X, codes)
         self.committee_, supervised = fit_committees(X, visible, self.assumptions, self.pool_size, rng)
         labeled = self.committee_.labeled
-        survey = Survey.take(self.committee_.space, X, labeled, np.flatnonzero(codes < 0), rng)
+        unlabeled = UnlabeledSample.draw(self.committee_.space, X, labeled, codes, rng)
 
         def assess(committee: Committee) -> Assessment:
-            return Assessment.fit(
-                survey, committee.scores, labeled, committee.held_out, codes[labeled], self.balance
-            )
+            scores = unlabeled.scores(committee.held_out, committee.scores)
+            return Assessment.fit(unlabeled, labeled, codes[labeled], scores, self.balance)
 
         self.assessment_ = assess(self.committee_)
         self.assumption_weights_ = self.committee_.assumption_weights
@@ -105,7 +103,7 @@ class ECBPlusClassifier(SemiSupervisedClassifier):
 
     def _predict_proba(self, X: Matrix) -> Array:
         unfamiliar = self.assessment_.coverage.unfamiliar(X)
-        return self.assessment_.predictions(self.committee_.scores(X), unfamiliar).probabilities
+        return self.assessment_.calibration.predictions(self.committee_.scores(X), unfamiliar).probabilities
 
     def _predict_codes(self, X: Matrix) -> Array:
-        return self.assessment_.decide(self.committee_.scores(X))
+        return self.assessment_.calibration.decide(self.committee_.scores(X))

@@ -4,7 +4,7 @@ import pytest
 from scipy import sparse
 
 from ecb import LabeledKFold
-from ecb.core.copies import copy_groups, distinct_labeled
+from ecb.core.copies import copy_groups, hide_copies
 
 
 def doubled(n_labels=20):
@@ -45,4 +45,4 @@ def test_a_discrete_table_has_no_copies(n_labels):
 
 def test_copies_vote_and_no_class_is_lost():
     X = np.array([[0.0], [-0.0], [0], [1], [1], [1], [2]])
-    assert distinct_labeled(X, np.array([1, 0, 0, 1, 1, 2, -1])).tolist() == [1, 3, 5]
+    assert hide_copies(X, np.array([1, 0, 0, 1, 1, 2, -1])).tolist() == [-1, 0, -1, 1, -1, 2, -1]
