@@ -137,7 +137,9 @@ def summarize(runs: pd.DataFrame) -> pd.Series:
         "mean miss": (given["estimate"] - given["error"]).abs().mean(),
         "mean width": (given["high"] - given["low"]).mean(),
     }
-    return pd.Series({"sets": runs["set"].nunique(), "runs": len(runs)} | {k: 100 * v for k, v in shares.items()})
+    return pd.Series(
+        {"sets": runs["set"].nunique(), "runs": len(runs)} | {k: 100 * v for k, v in shares.items()}
+    )
 
 
 def main() -> None:
