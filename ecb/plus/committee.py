@@ -12,7 +12,7 @@ from ecb.plus import blend
 from ecb.plus.clusters import cluster_views
 from ecb.plus.experts import Expert, View, deal_folds
 from ecb.plus.manifold import manifold_views
-from ecb.plus.space import Rows, Space
+from ecb.plus.space import Coordinates, Space
 from ecb.plus.supervised import label_experts
 
 ASSUMPTIONS = ("labels", "clusters", "manifold")
@@ -51,7 +51,7 @@ def fit_committees(
     folds = deal_folds(codes, blend.N_FOLDS, rng)
     # The many small scikit-learn fits would spend most of their time checking our own arguments.
     with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
-        space, pool = _survey(X, pool_size, seed)
+        space, pool = _draw_pool(X, pool_size, seed)
         labeled = space.embed(X[known])
         groups = {"labels": label_experts(labeled, targets, rng)}
         for name in ASSUMPTIONS[1:]:
@@ -78,7 +78,7 @@ def _choose_labeled(codes: Array, rng: np.random.Generator) -> Array:
 
 
 @shared
-def _survey(X: Matrix, pool_size: int, seed: int) -> tuple[Space, Rows]:
+def _draw_pool(X: Matrix, pool_size: int, seed: int) -> tuple[Space, Coordinates]:
     """The pool is drawn without regard to labels, so that all label draws share the work on it."""
     pool = X[sample(np.arange(X.shape[0]), pool_size, np.random.default_rng(seed))]
     space = Space.fit(pool, seed)
@@ -86,7 +86,7 @@ def _survey(X: Matrix, pool_size: int, seed: int) -> tuple[Space, Rows]:
 
 
 @shared
-def _find_views(assumption: str, space: Space, pool: Rows, n_classes: int, seed: int) -> list[View]:
+def _find_views(assumption: str, space: Space, pool: Coordinates, n_classes: int, seed: int) -> list[View]:
     rng = np.random.default_rng([seed, ASSUMPTIONS.index(assumption)])
     find = cluster_views if assumption == "clusters" else manifold_views
     return find(pool, space.variances, n_classes, rng)

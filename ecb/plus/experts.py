@@ -6,15 +6,18 @@ from typing import Protocol, Self
 import numpy as np
 
 from ecb.core.arrays import Array
-from ecb.plus.space import Rows
+from ecb.plus.space import Coordinates
 
 INTERCEPT = 0.1  # prior variance of the intercept, next to 1 for all features together
 
 
 class Basis(Protocol):
-    """Fixed functions of a row. Experts on one basis merge into one by adding their coefficients."""
+    """Fixed functions of a row. Experts on one basis merge into one by adding their coefficients.
 
-    def combine(self, rows: Rows, coefficients: Array) -> Array:
+    A basis equals only itself, so that it can be a key.
+    """
+
+    def combine(self, rows: Coordinates, coefficients: Array) -> Array:
         """The functions' values at each row, times `coefficients`."""
 
 
@@ -44,24 +47,24 @@ class View:
     prior: float
 
     @classmethod
-    def centered(cls, basis: Basis, mapping: Array, pool: Rows, penalty: float, prior: float) -> Self:
+    def centered(cls, basis: Basis, mapping: Array, pool: Coordinates, penalty: float, prior: float) -> Self:
         """A view whose features have mean 0 and total variance 1 on the pool."""
         features = basis.combine(pool, mapping).astype(float)
         # Features that hardly vary are rounding errors, and must not be magnified.
         scale = max(np.sqrt(features.var(axis=0).sum()), 1e-3 * np.abs(features).max(), 1e-9)
         return cls(basis, mapping / scale, features.mean(axis=0) / scale, penalty, prior)
 
-    def expert(self, labeled: Rows, targets: Array) -> Expert:
+    def expert(self, labeled: Coordinates, targets: Array) -> Expert:
         """Ridge regression on the features, with exact leave-one-out scores."""
         features = self.basis.combine(labeled, self.mapping) - self.center
         design = np.column_stack([features, np.full(len(features), np.sqrt(INTERCEPT))])
         solver = np.linalg.solve(design.T @ design + self.penalty * np.eye(design.shape[1]), design.T)
         solution, leverages = solver @ targets, np.einsum("ij,ji->i", design, solver)
-        held_out = targets - (targets - design @ solution) / (1 - leverages)[:, None]
-        intercept = np.sqrt(INTERCEPT) * solution[-1] - self.center @ solution[:-1]
-        return Expert(
-            self.basis, self.mapping @ solution[:-1], intercept, held_out.astype(np.float32), self.prior
-        )
+        residuals = targets - design @ solution
+        held_out = targets - residuals / (1 - leverages)[:, None]
+        slopes, constant = solution[:-1], np.sqrt(INTERCEPT) * solution[-1]
+        intercept = constant - self.center @ slopes
+        return Expert(self.basis, self.mapping @ slopes, intercept, held_out.astype(np.float32), self.prior)
 
 
 def deal_folds(codes: Array, n_folds: int, rng: np.random.Generator) -> Array:

@@ -11,10 +11,17 @@ from ecb.core.arrays import Array, Matrix, sample
 from ecb.core.basis import GaussianBasis
 from ecb.core.threads import map_rows, map_tasks
 from ecb.plus.experts import View
-from ecb.plus.space import Rows, lift
+from ecb.plus.space import Coordinates, lift
 
 N_LANDMARKS = 1500
 N_EIGENVECTORS = 64
+LANDMARKS_IN_REACH = 10  # about how many landmarks a landmark's Gaussian spans
+LANDMARK_WIDTH = 0.45  # times the sum of its own reach and the mean reach
+MIN_WIDTH = 0.01  # copies have a reach of 0
+MIN_EDGE = 1e-4  # keeps an outlier joined to its neighbours
+FILTER_PASSES = 4
+MAX_DEGREE = 40
+MAX_LOG_GROWTH = 8  # of one pass of the filter, so that the slower vectors stay within float32's precision
 
 
 @dataclass(frozen=True)
@@ -26,21 +33,27 @@ class Graph:
     prior: float
 
 
-GRAPHS = (Graph(5, 3.0, 0.05, 0.01, 1.0), Graph(10, 3.0, 1.0, 0.1, 2.0), Graph(50, 1.0, 1.0, 0.3, 2.0))
+GRAPHS = (
+    Graph(neighbors=5, sharpness=3.0, one_way=0.05, penalty=0.01, prior=1.0),
+    Graph(neighbors=10, sharpness=3.0, one_way=1.0, penalty=0.1, prior=2.0),
+    Graph(neighbors=50, sharpness=1.0, one_way=1.0, penalty=0.3, prior=2.0),
+)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Landmarks:
     """Gaussian functions around pool rows. They carry a graph's eigenvectors to any row."""
 
     softness: float
     gaussians: GaussianBasis
 
-    def combine(self, rows: Rows, coefficients: Array) -> Array:
+    def combine(self, rows: Coordinates, coefficients: Array) -> Array:
         return self.gaussians.combine(_lift(rows, self.softness), coefficients)
 
 
-def manifold_views(pool: Rows, variances: Array, n_classes: int, rng: np.random.Generator) -> list[View]:
+def manifold_views(
+    pool: Coordinates, variances: Array, n_classes: int, rng: np.random.Generator
+) -> list[View]:
     """One view for each graph: its eigenvectors, as fitted by one shared set of landmarks."""
     leading = variances[: pool.leading.shape[1]]
     softness = float(leading @ leading / leading.sum())  # larger in few dimensions, where length matters
@@ -50,8 +63,10 @@ def manifold_views(pool: Rows, variances: Array, n_classes: int, rng: np.random.
     adjacencies = [_adjacency(distances, neighbors, graph) for graph in GRAPHS]
     embeddings = np.hstack(map_tasks(partial(_embed, n_classes), adjacencies, rng.spawn(len(GRAPHS))))
     chosen = sample(np.arange(len(lifted)), N_LANDMARKS, rng)
-    reach = distances[:, min(most, round(10 * len(lifted) / len(chosen))) - 1]  # to about ten landmarks
-    gaussians = GaussianBasis.around(lifted[chosen], 0.45 * (reach[chosen] + reach.mean()) + 0.01)
+    rank = min(most, round(LANDMARKS_IN_REACH * len(lifted) / len(chosen)))
+    reach = distances[:, rank - 1]
+    widths = LANDMARK_WIDTH * (reach[chosen] + reach.mean()) + MIN_WIDTH
+    gaussians = GaussianBasis.around(lifted[chosen], widths)
     mappings = _regress(gaussians, lifted, embeddings)
     landmarks = Landmarks(softness, gaussians)
     return map_tasks(
@@ -71,11 +86,12 @@ def smoothest(walk: Matrix, count: int, rng: np.random.Generator) -> Array:
     if n_rows <= 4 * count:
         return np.linalg.eigh(walk.toarray())[1][:, ::-1][:, :count]
     vectors, cut = rng.standard_normal((n_rows, count + count // 4), np.float32), 0.0
-    for _ in range(4):
-        # Twice the map of [-1, cut] to [-1, 1]; the degree keeps the growth within float32's precision.
+    for _ in range(FILTER_PASSES):
+        # Twice the map of the unwanted eigenvalues, [-1, cut], to [-1, 1].
         step = ((4 * walk + 2 * (1 - cut) * sparse.eye_array(n_rows)) / (1 + cut)).astype(np.float32)
+        log_growth = np.arccosh((3 - cut) / (1 + cut))  # of the eigenvalue 1, for each degree
         previous, vectors = vectors, step @ vectors / 2
-        for _ in range(int(min(40, 8 / np.arccosh((3 - cut) / (1 + cut))))):
+        for _ in range(int(min(MAX_DEGREE, MAX_LOG_GROWTH / log_growth))):
             previous, vectors = vectors, step @ vectors - previous
         span = linalg.qr(vectors, mode="economic", check_finite=False)[0]
         values, rotation = np.linalg.eigh(span.T @ (walk @ span))
@@ -83,7 +99,7 @@ def smoothest(walk: Matrix, count: int, rng: np.random.Generator) -> Array:
     return vectors[:, ::-1][:, :count]
 
 
-def _lift(rows: Rows, softness: float) -> Array:
+def _lift(rows: Coordinates, softness: float) -> Array:
     """Leading components, drawn towards the unit sphere: near to cosine distance, but one to one."""
     points = rows.leading
     lengths = np.sqrt(np.einsum("ij,ij->i", points, points) + softness)
@@ -113,7 +129,7 @@ def _regress(gaussians: GaussianBasis, lifted: Array, embeddings: Array) -> Arra
 def _adjacency(distances: Array, neighbors: Array, graph: Graph) -> Matrix:
     squared, ends = distances[:, : graph.neighbors] ** 2, neighbors[:, : graph.neighbors]
     scale = np.sqrt(squared[:, -1:] * squared[:, -1].mean()) + 1e-12
-    weights = np.exp(-graph.sharpness * squared / scale) + 1e-4
+    weights = np.exp(-graph.sharpness * squared / scale) + MIN_EDGE
     starts = np.arange(len(ends) + 1) * ends.shape[1]
     chosen = sparse.csr_array((weights.ravel(), ends.ravel(), starts), shape=(len(ends), len(ends)))
     return graph.one_way * (chosen + chosen.T) + 2 * (1 - graph.one_way) * chosen.minimum(chosen.T)
@@ -123,7 +139,8 @@ def _embed(n_classes: int, adjacency: Matrix, rng: np.random.Generator) -> Array
     """Random-walk eigenvectors, each divided by its rank, so that the few smoothest count most."""
     scaling = adjacency.sum(axis=1)[:, None] ** -0.5
     walk = (adjacency * scaling * scaling.T).tocsr().astype(np.float32)
-    vectors = smoothest(walk, int(np.clip(2 * n_classes, N_EIGENVECTORS, 4 * N_EIGENVECTORS)), rng) * scaling
+    count = int(np.clip(2 * n_classes, N_EIGENVECTORS, 4 * N_EIGENVECTORS))
+    vectors = smoothest(walk, count, rng) * scaling
     vectors /= np.sqrt(np.mean(vectors**2, axis=0))
-    vectors = (vectors - vectors.mean(axis=0)) / np.arange(vectors.shape[1]).clip(max(1, n_classes / 6))
-    return vectors.astype(np.float32)
+    ranks = np.arange(vectors.shape[1]).clip(max(1, n_classes / 6))  # many classes need many vectors alike
+    return ((vectors - vectors.mean(axis=0)) / ranks).astype(np.float32)

@@ -1,4 +1,4 @@
-"""The coordinates that all experts share: tamed columns and their principal components."""
+"""The coordinates that all experts share: scaled columns and their principal components."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -13,12 +13,12 @@ from ecb.core.basis import Frame
 FAR = 1e6  # values are clipped here, in units of a typical row's length, so that float32 stays finite
 DENSE_COLUMNS = 1024  # up to this width, sparse rows are made dense and the components are exact
 N_COMPONENTS = 128
-N_LEADING = 32
+N_LEADING = 32  # in a wide table, the later components are mostly noise
 KNEE = 1.5  # a column is left about linear within this multiple of its 10% to 90% range
 
 
 @dataclass(frozen=True)
-class Rows:
+class Coordinates:
     """A block of rows in float32, with a mean squared length of 1 on the pool."""
 
     columns: Matrix
@@ -27,13 +27,13 @@ class Rows:
     @property
     def leading(self) -> Array:
         """The components that distances use. In a narrow table any may matter; a wide one is denoised."""
-        return (
-            self.components if self.components.shape[1] <= 2 * N_LEADING else self.components[:, :N_LEADING]
-        )
+        if self.components.shape[1] <= 2 * N_LEADING:
+            return self.components
+        return self.components[:, :N_LEADING]
 
 
 @dataclass(frozen=True)
-class Taming:
+class ColumnScaler:
     """Draws in each column's long tails with an arcsinh, and keeps the columns' relative spreads.
 
     Wide sparse rows are only scaled; `origin` is then None.
@@ -54,8 +54,10 @@ class Taming:
         spread = values.std(axis=0)
         knee = np.where(high - low > 1e-6 * spread, KNEE * (high - low), 4 * spread)
         slope = np.divide(1, knee, out=np.zeros_like(knee), where=knee > 0)
-        tamed = np.arcsinh(values * slope).std(axis=0)
-        gain = np.divide(spread, tamed * linalg.norm(spread), out=np.zeros_like(tamed), where=tamed > 0)
+        compressed = np.arcsinh(values * slope).std(axis=0)
+        gain = np.divide(
+            spread, compressed * linalg.norm(spread), out=np.zeros_like(compressed), where=compressed > 0
+        )
         return cls(origin, slope, gain.astype(np.float32))
 
     def apply(self, X: Matrix) -> Matrix:
@@ -67,25 +69,25 @@ class Taming:
                 return sparse.csr_array((data, *pattern), shape=rows.shape)
             values = dense(X) - self.origin
             values *= self.slope
-            tamed = values.astype(np.float32, order="C")
-        np.arcsinh(tamed.clip(-FAR, FAR, out=tamed), out=tamed)
-        tamed *= self.gain
-        return tamed
+            compressed = values.astype(np.float32, order="C")
+        np.arcsinh(compressed.clip(-FAR, FAR, out=compressed), out=compressed)
+        compressed *= self.gain
+        return compressed
 
 
 @dataclass(frozen=True)
 class Space:
-    """Turns input rows into `Rows`. `variances` are those of the components, largest first."""
+    """Turns input rows into `Coordinates`. `variances` are those of the components, largest first."""
 
-    taming: Taming
+    scaler: ColumnScaler
     axes: Array
     center: Array
     variances: Array
 
     @classmethod
     def fit(cls, pool: Matrix, seed: int) -> Self:
-        taming = Taming.fit(pool)
-        columns = taming.apply(pool)
+        scaler = ColumnScaler.fit(pool)
+        columns = scaler.apply(pool)
         if columns.shape[1] > DENSE_COLUMNS:
             span = randomized_svd(columns, N_COMPONENTS, n_iter=6, random_state=seed)[2].T
             variances, rotation = _principal_axes(columns @ span)
@@ -93,11 +95,11 @@ class Space:
         else:
             variances, axes = _principal_axes(columns)
         axes = np.ascontiguousarray(axes, np.float32)
-        return cls(taming, axes, (columns @ axes).mean(axis=0), variances)
+        return cls(scaler, axes, (columns @ axes).mean(axis=0), variances)
 
-    def embed(self, X: Matrix) -> Rows:
-        columns = self.taming.apply(X)
-        return Rows(columns, columns @ self.axes - self.center)
+    def embed(self, X: Matrix) -> Coordinates:
+        columns = self.scaler.apply(X)
+        return Coordinates(columns, columns @ self.axes - self.center)
 
 
 def lift(points: Matrix) -> Matrix:
