@@ -110,7 +110,10 @@ class GaussianSVMClassifier(InductiveBaseline):
         return gaussian(squared_distances(self.points_.rows[self.labeled_], rows), self.width)
 
     def _scores(self, X: Matrix) -> Array:
-        return self._indicators(self.machine_.predict(self._block(place(self.points_.frame, X))))
+        block = self._block(place(self.points_.frame, X))
+        codes = self.machine_.predict(block)
+        # A class can win the vote and still lose to one rival; it must keep the highest score.
+        return self._indicators(codes) * self.machine_.lead(block, codes).clip(1e-3)[:, None]
 
 
 @shared

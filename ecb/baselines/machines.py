@@ -41,13 +41,22 @@ class Machine:
 
     def predict(self, kernel: Array) -> Array:
         """The codes for a kernel block with a row for each training point and a column for each query."""
-        wins = self.coefficients @ kernel[self.support] + self.intercepts > 0
+        wins = self._margins(kernel) > 0
         if len(self.classes) == 2:
             return np.where(wins[0], self.classes[0], self.classes[1])
         first, second = (one_hot(side, len(self.classes)) for side in _pairs(len(self.classes)))
         # Each pair's vote goes to its second class, and moves to the first where that wins.
         votes = second.sum(axis=0) + wins.T @ (first - second)
         return self.classes[votes.argmax(axis=1)]
+
+    def lead(self, kernel: Array, codes: Array) -> Array:
+        """For each query, the least margin of the class in `codes` over another class."""
+        margins = self._margins(kernel)
+        first, second = (self.classes[side][:, None] == codes for side in _pairs(len(self.classes)))
+        return np.select([first, second], [margins, -margins], np.inf).min(axis=0)
+
+    def _margins(self, kernel: Array) -> Array:
+        return self.coefficients @ kernel[self.support] + self.intercepts
 
 
 @cache
