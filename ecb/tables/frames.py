@@ -76,6 +76,8 @@ def _stored(column: pd.Series) -> pa.Array:
         column = column.sparse.to_dense()
     if column.dtype.kind == "f":
         return pa.array(column.to_numpy(float, na_value=np.nan), from_pandas=True)
+    if isinstance(column.dtype, np.dtype) and not column.dtype.isnative:  # as FITS and HDF5 files give
+        column = column.astype(column.dtype.newbyteorder())
     if column.dtype.kind in "biumM" or isinstance(column.dtype, pd.StringDtype):
         return pa.array(column, from_pandas=True)
     return pa.array([str(value) for value in column], pa.string(), mask=column.isna().to_numpy())

@@ -21,7 +21,7 @@ def leak(raw: pa.Array, codes: Array) -> str | None:
     unlabeled = codes < 0
     if unlabeled.all() or not unlabeled.any() or pa.types.is_nested(raw.type):
         return None
-    probe = raw.take(np.flatnonzero(unlabeled)[:PROBED_ROWS])
+    probe = cells.as_text(raw.take(np.flatnonzero(unlabeled)[:PROBED_ROWS]))
     if len(probe.unique()) > PROBED_ROWS // 2:  # most columns vary, which is quick to see
         return None
     values = _numbered(raw)

@@ -159,7 +159,7 @@ def _is_code(profile: Profile, n_rows: int) -> bool:
         return False
     if len(values) == 1 or _ID_NAME.search(profile.name):
         return True
-    if profile.unit:
+    if profile.unit or profile.share(cells.matches(profile.text, r"%|\p{Sc}")) > 0.5:
         return False
     distinct = len(values) >= 10 and profile.counts.max() == 1
     return bool(distinct and np.ptp(values) < 1.5 * n_rows * profile.filled_share)

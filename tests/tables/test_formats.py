@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import unicodedata
+import uuid
 import zipfile
 
 import pandas as pd
@@ -110,7 +111,8 @@ def test_other_encodings_must_be_named(tmp_path, assert_clean, encoding):
 
 def test_parquet(tmp_path, assert_clean):
     frame = pd.read_csv(io.StringIO(CLEAN), parse_dates=["seen"], dtype={"colour": "category"})
-    frame.assign(tags=[[1, 2]] * len(frame)).to_parquet(path := tmp_path / "a.parquet")
+    keys = [uuid.uuid5(uuid.NAMESPACE_OID, str(i)) for i in frame.index]
+    frame.assign(tags=[[1, 2]] * len(frame), key=keys).to_parquet(path := tmp_path / "a.parquet")
     assert_clean(path)
     with pytest.raises(InputError, match="cut off"):
         read(save(path, path.read_bytes()[:-50]))

@@ -100,6 +100,7 @@ def test_useless_columns_are_ignored_with_a_reason(column, name, values, reason)
 
 def test_numbers_and_codes_are_told_apart(column):
     assert column(range(0, 3000, 100), "paid")[0].dtype == float
+    assert all(column(map(form.format, range(30)))[0].dtype == float for form in ("{}%", "${}", "{} kg"))
     assert column([7, 8, 9] * 9)[0].dtype == float
     assert column([7, 8, 9] * 9, categorical=("x",))[0].dtype == "category"
     assert column([7, 8, 9] * 9, "shop_id")[0].dtype == "category"
