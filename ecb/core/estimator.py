@@ -18,7 +18,22 @@ from ecb.core.threads import map_rows, own_threads
 from ecb.errors import InputError
 
 
-class SemiSupervisedClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
+class LabeledScoreMixin(ClassifierMixin):
+    """For a classifier whose `y` may hold None, NaN or the `unlabeled` mark."""
+
+    unlabeled: Any
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Accuracy on the labelled rows."""
+        known, labels = split_targets(y, self.unlabeled)
+        if not known.any():
+            raise InputError("y has no labelled rows to score")
+        check_consistent_length(X, known)
+        weights = None if sample_weight is None else np.asarray(sample_weight)[known]
+        return float(accuracy_score(labels, self.predict(X)[known], sample_weight=weights))
+
+
+class SemiSupervisedClassifier(LabeledScoreMixin, BaseEstimator, metaclass=ABCMeta):
     """Validates input, decodes labels and predicts in blocks of rows on all allowed threads.
 
     A subclass takes `unlabeled` and `random_state`, and supplies `_fit` and `_predict_proba`.
@@ -30,7 +45,6 @@ class SemiSupervisedClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta
         A label for every training row. Given labels are kept.
     """
 
-    unlabeled: Any
     random_state: Any
     _rules: ClassVar[dict[str, Rule]] = {}
     _square_arrays: ClassVar[float] = 0  # how many m×m float64 arrays a quadratic method holds at once
@@ -87,15 +101,6 @@ class SemiSupervisedClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta
         """The most probable class of each row."""
         X = self._validate(X)
         return self.classes_[map_rows(lambda rows: self._predict_codes(X[rows]), X.shape[0])]
-
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """Accuracy on the labelled rows."""
-        known, labels = split_targets(y, self.unlabeled)
-        if not known.any():
-            raise InputError("y has no labelled rows to score")
-        check_consistent_length(X, known)
-        weights = None if sample_weight is None else np.asarray(sample_weight)[known]
-        return float(accuracy_score(labels, self.predict(X)[known], sample_weight=weights))
 
     def _validate(self, X: Any, reset: bool = False) -> Matrix:
         if not reset:

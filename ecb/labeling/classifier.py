@@ -7,12 +7,12 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from ecb.core.arrays import Array
-from ecb.core.estimator import SemiSupervisedClassifier
+from ecb.core.estimator import LabeledScoreMixin
 from ecb.core.labels import UNLABELED, encode_labels
 from ecb.core.rules import FLAG, check_values
 from ecb.errors import InputError
@@ -29,7 +29,7 @@ from ecb.tables.survey import Survey
 BLOCK_CELLS = 4_000_000  # features that are held at once in predicting
 
 
-class TableClassifier(ClassifierMixin, BaseEstimator):
+class TableClassifier(LabeledScoreMixin, BaseEstimator):
     """Classifies the rows of a data frame of numbers, dates, categories, text and blanks from few labels.
 
     This is the model that `ecb-label` fits: the same table and seed give the same predictions.
@@ -103,9 +103,9 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
             raise InputError("TableClassifier requires y to be passed, but the target y is None")
         classes, codes = encode_labels(y, self.unlabeled)
         seed = fixed_seed(self.random_state)
-        self.fit_survey(survey_frame(X, codes, self.reading_options(X, y), seed), seed)
+        found = survey_frame(X, codes, self.reading_options(X, y), seed)
+        self.fit_survey(found, seed)
         self.classes_ = classes
-        validate_data(self, X, skip_check_array=True)
         self.transduction_ = np.where(codes < 0, self.predict(X), classes[codes])
         return self
 
@@ -121,6 +121,8 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         check_values({"balance": self.balance}, {"balance": FLAG})
         method = load_method(self.algo)
         self.classes_, self.schema_ = np.array(found.classes), found.schema
+        self.feature_names_in_ = np.array(found.table.names, dtype=object)
+        self.n_features_in_ = len(found.table.names)
         self.sample_ = encode_sample(found, self.embed, seed, method.build(seed=seed))
         self.model_ = fit_model(method, self.sample_.X, self.sample_.codes, seed, self.balance)
         self.error_estimate_, self.error_interval_ = self.model_.estimate.error, self.model_.estimate.interval
@@ -139,8 +141,6 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         """Which rows are unlike every labelled row, so that no label speaks for them."""
         return np.concatenate([self.model_.unfamiliar(block) for block in self._encode_raw(X)])
 
-    score = SemiSupervisedClassifier.score
-
     def classify(self, typed: pd.DataFrame) -> tuple[Predictions, Array]:
         """The predictions for rows that `schema_` has read, and which of the rows are unfamiliar."""
         parts, unfamiliar = zip(*map(self.model_.classify, self._encode(typed)), strict=True)
@@ -150,11 +150,25 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
 
     def _encode_raw(self, X: Any) -> Iterator[Array]:
         check_is_fitted(self)
-        table, unreadable = FrameTable(X), UnreadableCells()
+        table, unreadable = FrameTable(self._with_names(X)), UnreadableCells()
         for rows in table.chunks():
             yield from self._encode(self.schema_.read(rows, unreadable))
         for note in unreadable.notes(table.n_rows):
             warnings.warn(str(note), stacklevel=3)
+
+    def _with_names(self, X: Any) -> Any:
+        """An array has no names, so its columns must be those of the fitted table, in order."""
+        if not isinstance(X, np.ndarray | list):
+            return X
+        frame = pd.DataFrame(X)
+        if not isinstance(frame.columns, pd.RangeIndex):  # records name their fields
+            return frame
+        if frame.shape[1] != self.n_features_in_:
+            raise InputError(
+                f"X has {frame.shape[1]} features, but TableClassifier is expecting {self.n_features_in_} "
+                "features as input"
+            )
+        return frame.set_axis(self.feature_names_in_, axis="columns")
 
     def _encode(self, typed: pd.DataFrame) -> Iterator[Array]:
         """Text and categories widen a row hundreds of times, so rows are encoded a block at a time."""

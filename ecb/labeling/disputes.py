@@ -6,8 +6,10 @@ import numpy as np
 
 from ecb.labeling.model import Model
 
-FIRM = 0.75  # the probability of one other class
-UNLIKELY = 0.15  # that of the given class
+FIRM = 0.9  # the probability of one other class; where classes overlap, right labels often reach less
+# A few wrong labels among few cap every probability, so less will do if the model seldom errs otherwise.
+FAIRLY_FIRM = 0.75
+SELDOM = 0.05
 FEWEST_PEERS = 2  # with fewer other labels of its class, a right label is disputed too
 
 
@@ -27,7 +29,9 @@ def find_disputes(model: Model) -> list[Dispute]:
     own, best = probabilities[np.arange(len(given)), given], probabilities.max(axis=1)
     has_peers = np.bincount(model.codes[model.codes >= 0])[given] > FEWEST_PEERS
     # With balanced classes the model may decide on the given class, however improbable it is.
-    disputed = (best >= FIRM) & (own <= UNLIKELY) & has_peers & (model.held_out.decisions != given)
+    missed = has_peers & (model.held_out.decisions != given) & (own < best)
+    is_reliable = np.mean(missed & (best < FAIRLY_FIRM)) <= SELDOM
+    disputed = missed & (best >= (FAIRLY_FIRM if is_reliable else FIRM))
     return [
         Dispute(int(model.tested[i]), int(given[i]), int(probabilities[i].argmax()), float(best[i]))
         for i in sorted(np.flatnonzero(disputed), key=own.__getitem__)

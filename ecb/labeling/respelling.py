@@ -21,6 +21,8 @@ LONGEST_CELL = 32_767  # characters; a spreadsheet cuts off the rest
 
 def differing(original: pa.Array, saved: pa.Array) -> Array:
     """Which saved cells hold another value than the original. A cell that was emptied shows nothing."""
+    if pa.types.is_floating(original.type):  # a workbook shows all the digits of a single-precision number
+        original = original.cast(pa.float64())
     original, saved = cells.tidied(original), cells.tidied(saved)
     equal = np.asarray(pc.fill_null(pc.equal(original, saved), False))
     differs = cells.is_filled(saved) & ~equal

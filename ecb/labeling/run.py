@@ -21,7 +21,7 @@ from ecb.labeling.summary import Line, counted, listed
 from ecb.labeling.widening import WidenedTable, could_be_mistyped
 from ecb.methods.method import load_method
 from ecb.tables.formats import open_table, reading
-from ecb.tables.header import match, quote
+from ecb.tables.header import match, quote, require
 from ecb.tables.source import Progress, Table
 from ecb.tables.survey import Survey, survey
 from ecb.tables.writing import check_output
@@ -51,27 +51,21 @@ class _Run:
     def lines(self) -> Iterator[Line]:
         job, sheet_before = self.job, _version(self.job.sheet)
         found = self._read()
-        further = [open_further(path, found) for path in job.apply]
+        tables = [found.table, *(open_further(path, found) for path in job.apply)]
         yield from summary.describe_labels(found, self.answers)
         yield from summary.describe_columns(found, job.embed)
         yield from (("Note", note) for note in self.notes)
         fitted = None
         if len(found.classes) > 1:
-            for table, path in zip([found.table, *further], job.labeled_files, strict=True):
-                check_output(path, table, len(added_names(found.classes, job.probabilities)))
-            self.stage("Fitting")
-            fitted = TableClassifier(job.algo, balance=job.balance, embed=job.embed).fit_survey(
-                found, job.seed
-            )
+            fitted = self._fit(found, tables)
             yield from summary.describe_model(fitted, found.classes)
         else:
             yield "Note", "predictions need labels of two classes, so only the sheet is written"
+        outputs = job.outputs if fitted else [job.sheet]
         with ExitStack() as stack:
-            drafts = {
-                path: stack.enter_context(atomic(path)) for path in (job.outputs if fitted else [job.sheet])
-            }
+            drafts = {path: stack.enter_context(atomic(path)) for path in outputs}
             if fitted:
-                self._write_labels(found, further, fitted, drafts)
+                self._write_labels(found, tables, fitted, drafts)
             if job.suggest:
                 self._write_sheet(found, fitted, drafts[job.sheet])
             if job.suggest and _version(job.sheet) != sheet_before:
@@ -108,10 +102,11 @@ class _Run:
                 return table
             if not job.answers and could_be_mistyped(target, table):
                 advice = "if the target is new, add an empty column of that name"
-                raise InputError(f"no column {quote(target)} among {listed(table.names)}; {advice}")
-        self.notes.append(
-            Note(f"{job.path} has no column {quote(target)}, so all labels come from the sheet")
-        )
+                try:
+                    require(target, table.names)
+                except InputError as error:
+                    raise InputError(f"{error.cause}; {advice}") from None
+        self.notes.append(Note(f"the table has no column {quote(target)}, so all labels come from the sheet"))
         return WidenedTable(table, [target])
 
     def _read_answers(self, table: Table) -> None:
@@ -133,11 +128,18 @@ class _Run:
         if job.answers and not self.answers.labels:
             self.notes.append(Note(f"no answer is typed in column {quote(job.options.target)} of the sheet"))
 
+    def _fit(self, found: Survey, tables: list[Table]) -> TableClassifier:
+        job = self.job
+        for table, path in zip(tables, job.labeled_files, strict=True):
+            check_output(path, table, len(added_names(found.classes, job.probabilities)))
+        self.stage("Fitting")
+        return TableClassifier(job.algo, balance=job.balance, embed=job.embed).fit_survey(found, job.seed)
+
     def _write_labels(
-        self, found: Survey, further: list[Table], fitted: TableClassifier, drafts: dict[Path, Path]
+        self, found: Survey, tables: list[Table], fitted: TableClassifier, drafts: dict[Path, Path]
     ) -> None:
         job, written = self.job, []
-        for table, path in zip([found.table, *further], job.labeled_files, strict=True):
+        for table, path in zip(tables, job.labeled_files, strict=True):
             progress = self.stage("Labelling")
             tally = write_predictions(table, drafts[path], found, fitted, job.probabilities, progress)
             if table is found.table:

@@ -190,6 +190,7 @@ def write_sheet(
     for name, texts in answers.notes.items():
         columns = columns.append_column(name, _column(texts, numbers))
     table = WidenedTable(found.table, list(answers.notes))
+    table.header = table.names  # a blank or repeated name would not be recognised in another position
     (row,), guess_names = free_names(table, [ROW]), free_names(table, ADDED) if guesses else []
     guesses = [pa.concat_arrays([pa.nulls(len(kept), guess.type), guess]) for guess in guesses]
     with writer(path, table, [row, *guess_names], found.schema.mark, first=[row, target]) as write:

@@ -42,7 +42,7 @@ def _values(column: Column, old: pd.Series, new: pd.Series) -> str | None:
     if isinstance(column, TextColumn):
         return _lengths(old.str.len().to_numpy(float), new.str.len().to_numpy(float))
     if _has_moved(old.to_numpy(), new.to_numpy()):
-        return f"has shifted: it runs {_span(column, new)}, against {_span(column, old)}"
+        return f"has shifted: it runs from {_span(column, new)}, against {_span(column, old)}"
     return None
 
 
@@ -79,5 +79,5 @@ def _span(column: Column, values: pd.Series) -> str:
     ends = values.quantile([0.01, 0.99], interpolation="nearest")
     if isinstance(column, DateColumn):
         low, high = (np.datetime64(round(day * 24 * 60), "m") for day in ends)
-        return f"from {low} to {high}"
-    return "from {:.4g} to {:.4g}".format(*ends)
+        return f"{low} to {high}"
+    return "{:.4g} to {:.4g}".format(*ends)

@@ -27,6 +27,7 @@ Line = tuple[str, str | Note]
 MAX_LISTED = 20
 MAX_LINES = 10  # on one topic
 MAX_COLUMNS = 5
+NOTABLE_SURPLUS = 0.01  # of the unlabelled rows; less hardly moves the interval
 _KINDS = {
     "Numbers": (NumberColumn, DurationColumn),
     "Dates": (DateColumn,),
@@ -67,10 +68,14 @@ def describe_labels(found: Survey, answers: Answers) -> Iterator[Line]:
 
 
 def _new_classes(found: Survey) -> str:
-    """A slip of the finger makes a class too, so those that only the answers have are named."""
+    """A slip of the finger makes a class too, so the classes that may be slips are named."""
     own = set(found.target.labels(found.sample, answers=False).drop_null().unique().to_pylist())
-    new = [quote(name) for name in found.classes if name not in own]
-    return f"; new classes: {listed(new)}" if own and new else ""
+    counts = np.bincount(found.codes[found.codes >= 0])
+    new = {name: count for name, count in zip(found.classes, counts, strict=True) if name not in own}
+    if own and new:
+        return f"; new classes: {listed(list(map(quote, new)))}"
+    single = [quote(name) for name, count in new.items() if count == 1]
+    return f"; given only once: {listed(single)}" if 0 < len(single) < len(new) / 2 else ""
 
 
 def describe_columns(found: Survey, embed: Embed) -> Iterator[Line]:
@@ -113,6 +118,12 @@ def describe_error(estimate: Estimate, balance: bool) -> Iterator[Line]:
         return
     low, high = estimate.interval
     yield "Error", f"about {estimate.error:.1%} ({LEVEL:.0%} interval {low:.1%} to {high:.1%})"
+    if estimate.surplus_share >= NOTABLE_SURPLUS:
+        cause = (
+            "more rows are doubtful or remote than the labels explain, so a class may have no label yet, "
+            "and the interval allows for that"
+        )
+        yield "Note", Note(cause, Remedy("look for it with", "suggest"))
     guess = f"always guessing the commonest class would get about {estimate.majority_error:.1%} wrong"
     if balance:
         yield "Majority", f"{guess}, but would find no other class; judge the model by its recall"

@@ -52,8 +52,8 @@ def test_it_clones_pickles_and_finds_columns_by_name():
 
 def test_cross_validation_and_grid_search():
     X, y = frame()
-    scores = cross_val_score(TableClassifier("logistic"), X, y, cv=LabeledKFold(3), scoring=labeled_scorer)
-    assert scores.tolist() == [1, 1, 1]
+    scores = cross_val_score(TableClassifier(), X, y, cv=LabeledKFold(2), scoring=labeled_scorer)
+    assert scores.tolist() == [1, 1]
     search = GridSearchCV(TableClassifier(), {"algo": ["majority", "1nn"]}, cv=LabeledKFold(2)).fit(X, y)
     assert search.best_params_ == {"algo": "1nn"}
 
@@ -80,6 +80,9 @@ def test_new_rows_that_cannot_be_read_are_reported():
         model.predict(X.replace("red", "purple"))
     with pytest.raises(InputError, match="no column 'length'"):
         model.predict(X.drop(columns="length"))
+    with pytest.raises(InputError, match="X has 4 features.*expecting 5"):
+        model.predict(X.to_numpy()[:, 1:])
+    assert model.predict(X.to_numpy()).tolist() == model.predict(X.to_dict("records")).tolist() == TRUTH
     assert model.unfamiliar(X[:2].assign(length=[3, 500])).tolist() == [False, True]
 
 

@@ -59,6 +59,10 @@ def test_another_value(original, saved):
     assert differs(original, saved)
 
 
+def test_single_precision_in_a_workbook_and_in_text():
+    assert not differing(pa.array([2.32] * 2, pa.float32()), pa.array(["2.319999933242798", "2.32"])).any()
+
+
 @given(st.floats(-1e100, 1e100, allow_subnormal=False), st.integers(3, 17))
 def test_any_number_at_any_precision(value, digits):
     assert not differs(repr(value), f"{value:.{digits}g}")

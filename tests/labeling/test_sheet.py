@@ -131,12 +131,15 @@ def test_the_sheet_has_the_format_of_the_output(ending):
     assert not topic(printed, "Kept")
 
 
-def test_a_table_may_have_its_own_column_called_row():
-    table = [["row", *ROWS[0][1:]], *([f"{61 - int(row[0])}", *row[1:]] for row in BLANK[1:])]
+def test_a_table_may_have_a_column_called_row_and_blank_or_repeated_names():
+    table = [
+        ["row", "", "a", "a", "seen", "species"],
+        *([f"{61 - int(row[0])}", *row[1:]] for row in BLANK[1:]),
+    ]
     label("--suggest", "6", content=table)
     sheet = read()
     sheet.assign(species=[TRUTH[int(number) - 1] for number in sheet["row_2"]]).to_csv(SHEET, index=False)
-    label("--answers", SHEET, content=table)
+    label("--suggest", "1", content=table)
     assert given() == set(map(int, sheet["row_2"]))
 
 
@@ -182,6 +185,8 @@ def test_answers_may_repeat_the_table_and_each_other_in_any_spelling():
     printed = label("--answers", "a.csv", content=plants(labels=["1", "2", "3"]))
     assert topic(printed, "Classes") == "1 (6), 2 (5), 3 (5), 22 (1)"
     assert topic(printed, "Answers") == "3 from a.csv; new classes: '22'"
+    save(Path("a.csv"), "row,species\n1,oak\n4,oak\n2,ash\n5,ash\n7,oka\n")
+    assert "given only once: 'oka'" in label("--answers", "a.csv", content=BLANK)
 
 
 @pytest.mark.parametrize(("target", "table"), [("specis", BLANK), ("kind", ROWS), ("color", NO_TARGET)])
