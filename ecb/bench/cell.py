@@ -1,37 +1,37 @@
 """The unit of work: one method on one split of one data set."""
 
 import json
-import threading
 import warnings
-from collections.abc import Callable
-from contextlib import nullcontext
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, replace
 from time import perf_counter, process_time
-from typing import Any, TypeAlias
+from typing import Any
 
+import joblib
 import numpy as np
+import pandas as pd
 from sklearn.exceptions import ConvergenceWarning
 
-from ecb.bench.protocols import PROTOCOLS, Rows, Split
-from ecb.core.arrays import Array
+from ecb.bench.protocols import PROTOCOLS, Split, SplitRows
+from ecb.bench.records import Outcome, Score, Status
+from ecb.core.arrays import Array, Matrix
 from ecb.core.threads import limit_threads
-from ecb.core.workspace import Workspace, sharing
-from ecb.datasets import Dataset, fingerprint, open_dataset
+from ecb.core.workspace import Workspace, digest, sharing
+from ecb.datasets.dataset import Dataset, fingerprint
+from ecb.datasets.loading import open_dataset
 from ecb.datasets.preprocessing import prepare
 from ecb.errors import InputError
 from ecb.methods.method import Method
-from ecb.methods.tuning import Problem, Trial, Tried, choose_by_cv, try_candidates
-
-Outcome: TypeAlias = dict[str, Any]
-_kept = threading.local()  # a worker's current data set and training rows, and the work shared on them
+from ecb.methods.tuning import Problem, Trial, choose_by_cv, try_candidates
 
 
 @dataclass(frozen=True)
-class Budget:
+class Limits:
     seconds: float | None = None
     memory_gb: float | None = None
-    threads: int = 1
-    timed: bool = False  # runs alone and shares no work
+    timed: bool = False  # shares no work
+    threads: int | None = 1  # None is all the cores of the worker that runs the cell
 
     @property
     def is_supervised(self) -> bool:
@@ -47,100 +47,124 @@ class Cell:
     tuning: str
     inner_folds: int
     curve: bool  # whether to score every round
-    budget: Budget
+    limits: Limits
+
+    @property
+    def data_key(self) -> tuple[str, str]:
+        return repr(self.data), self.data_fingerprint
 
 
-def run_cell(cell: Cell, tried: Tried | None = None, on_start: Callable[[], None] = lambda: None) -> Outcome:
+def run_cell(
+    cell: Cell, workspace: Workspace | None = None, on_start: Callable[[], None] = lambda: None
+) -> Outcome:
     """The status and the measurements. `on_start` is called between preparing the rows and fitting.
 
-    Cells of one estimator on one split may be given the same `tried`, so that no fit is made twice.
+    Cells that are given one `workspace` share their data, their label-free work and their fits.
     """
-    facts: Outcome = {}
+    workspace, outcome = workspace or Workspace(), Outcome(Status.OK)
     try:
-        data = _open(cell)
+        data = _open(cell, workspace)
         rows = PROTOCOLS[cell.split.protocol](data, cell.split)
-        facts = {"split_fingerprint": fingerprint(*(part.astype(np.int64) for part in rows))}
-        facts["n_unlabeled"] = len(rows.train) - len(rows.labeled)
+        outcome = replace(
+            outcome,
+            split_fingerprint=fingerprint(*(part.astype(np.int64) for part in rows)),
+            n_unlabeled=len(rows.train) - len(rows.labeled),
+        )
         if reason := _reason_to_decline(cell, len(rows.train)):
-            return facts | {"status": "declined", "message": reason}
-        problem = _pose(cell, data, rows, None if cell.curve else tried)
+            return replace(outcome, status=Status.DECLINED, message=reason)
+        problem = _pose(cell, data, rows, workspace)
         on_start()
-        shared_work = nullcontext() if cell.budget.timed else sharing(_kept.memo)
-        with shared_work, limit_threads(cell.budget.threads), warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            warnings.simplefilter("ignore", RuntimeWarning)
-            return facts | {"status": "ok", "trials": _measure(cell, problem, data.y[rows.test])}
+        with _conditions(cell.limits, workspace):
+            return replace(outcome, scores=tuple(_measure(cell, problem, data.y[rows.test])))
     except Exception as error:  # a method may raise anything, and the other cells must go on
-        status = "memory" if isinstance(error, MemoryError) else "failed"
-        return facts | {"status": status, "message": " ".join(f"{type(error).__name__}: {error}".split())}
+        status = Status.MEMORY if isinstance(error, MemoryError) else Status.FAILED
+        return replace(outcome, status=status, message=" ".join(f"{type(error).__name__}: {error}".split()))
 
 
-def _open(cell: Cell) -> Dataset:
-    data = getattr(_kept, "data", None)
-    if data is None or data.fingerprint != cell.data_fingerprint:
-        data = _kept.data = open_dataset(cell.data)
+@contextmanager
+def _conditions(limits: Limits, workspace: Workspace) -> Iterator[None]:
+    threads = limits.threads or joblib.cpu_count()
+    shared_work = nullcontext() if limits.timed else sharing(workspace)
+    with shared_work, limit_threads(threads), warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        warnings.simplefilter("ignore", RuntimeWarning)
+        yield
+
+
+def _open(cell: Cell, workspace: Workspace) -> Dataset:
+    data = workspace.remember(cell.data_key, lambda: open_dataset(cell.data))
     if data.fingerprint != cell.data_fingerprint:
         raise InputError(f"{data.name} changed during the run, or differs on this worker")
     return data
 
 
 def _reason_to_decline(cell: Cell, n_rows: int) -> str:
-    estimator = cell.method.build()
+    estimator, gigabytes = cell.method.build(), cell.limits.memory_gb
     if hasattr(estimator, "check_size") and cell.method.semi_supervised:
         try:
-            estimator.check_size(
-                n_rows, None if cell.budget.memory_gb is None else 1e9 * cell.budget.memory_gb
-            )
+            estimator.check_size(n_rows, None if gigabytes is None else 1e9 * gigabytes)
         except MemoryError as error:
             return str(error)
     return ""
 
 
-def _pose(cell: Cell, data: Dataset, rows: Rows, tried: Tried | None) -> Problem:
-    """The features and the visible labels. Splits on the same rows get the very same arrays."""
-    is_transductive = cell.split.protocol == "transductive"
-    identity = (cell.data_fingerprint, cell.split.rows_id)
-    if getattr(_kept, "identity", None) != identity:
-        _kept.identity = _kept.matrices = None
-        _kept.matrices = prepare(
-            data.X, rows.train, rows.test[: 0 if is_transductive else None], cell.split.scaling
-        )
-        _kept.identity, _kept.memo = identity, Workspace()
-    X, new_rows = _kept.matrices
-    if not cell.method.target.startswith("ecb."):  # others' estimators may write to their input
-        X, new_rows = (X, new_rows) if cell.budget.is_supervised else (X.copy(), new_rows.copy())
+def _pose(cell: Cell, data: Dataset, rows: SplitRows, workspace: Workspace) -> Problem:
+    """The features and the visible labels."""
     codes = np.full(len(rows.train), -1)
     codes[np.searchsorted(rows.train, rows.labeled)] = data.y[rows.labeled]
+    is_transductive = cell.split.protocol == "transductive"
+    X, new_rows = _matrices(cell, data, rows, codes, workspace)
+    if not cell.method.target.startswith("ecb.") and not cell.limits.is_supervised:
+        X, new_rows = X.copy(), new_rows.copy()  # others' estimators may write to their input
     queries, asked = (X[rows.test], rows.test) if is_transductive else (new_rows, None)
-    return Problem(X, codes, queries, asked, cell.split.model_seed, {} if tried is None else tried)
+    # A trial that is reused has no estimator to draw a curve with.
+    reuses_trials = not cell.curve and not cell.limits.timed
+    return Problem(X, codes, queries, asked, cell.split.model_seed, workspace if reuses_trials else None)
 
 
-def _measure(cell: Cell, problem: Problem, truth: Array) -> list[Outcome]:
+def _matrices(
+    cell: Cell, data: Dataset, rows: SplitRows, codes: Array, workspace: Workspace
+) -> tuple[Matrix, Matrix]:
+    """The prepared training rows and new rows. Only the encoder of a table looks at the labels."""
+    new = rows.test[:0] if cell.split.protocol == "transductive" else rows.test
+    labels = codes if isinstance(data.X, pd.DataFrame) else None
+    key = digest(data.fingerprint, rows.train, new, cell.split.scaling, labels)
+    if (matrices := workspace.get(key)) is None:
+        workspace.clear(keep=cell.data_key)  # the rest was work on other rows
+        matrices = prepare(data.X, rows.train, new, cell.split.scaling, labels)
+        workspace.put(key, matrices)
+    return matrices
+
+
+def _measure(cell: Cell, problem: Problem, truth: Array) -> Iterator[Score]:
     start, cpu_start = perf_counter(), process_time()
     candidates = cell.method.candidates if cell.tuning == "oracle" else [{}]
     if cell.tuning == "cv":
         candidates = [choose_by_cv(cell.method, problem, cell.inner_folds)]
-    search_seconds, results = perf_counter() - start, []
+    search_seconds = perf_counter() - start
     for trial in try_candidates(cell.method, problem, candidates):
-        result = _score(trial, truth) | {"cpu_seconds": process_time() - cpu_start}
-        result["settings"] = json.dumps(cell.method.settings | trial.settings, sort_keys=True)
-        result["fit_seconds"] += search_seconds
-        if cell.curve and hasattr(trial.estimator, "staged_predict"):
-            stages = trial.estimator.staged_predict(problem.queries)
-            result["curve"] = " ".join(f"{100 * np.mean(stage != truth):.2f}" for stage in stages)
-        results.append(result)
+        error, balanced_error = _errors(trial, truth)
+        yield Score(
+            settings=json.dumps(cell.method.settings | trial.settings, sort_keys=True),
+            error=error,
+            balanced_error=balanced_error,
+            fit_seconds=search_seconds + trial.fit_seconds,
+            predict_seconds=trial.predict_seconds,
+            cpu_seconds=process_time() - cpu_start,
+            curve=_curve(trial.estimator, problem.queries, truth) if cell.curve else "",
+        )
         cpu_start = process_time()
-    return results
 
 
-def _score(trial: Trial, truth: Array) -> Outcome:
+def _errors(trial: Trial, truth: Array) -> tuple[float, float]:
+    """The error, and its mean over the classes, in percent."""
     if trial.predictions.shape != truth.shape:
         raise InputError(f"predict gave the shape {trial.predictions.shape}, not {truth.shape}")
     wrong = trial.predictions != truth
-    sizes = np.bincount(truth)
-    return {
-        "error": 100 * float(wrong.mean()),
-        "balanced_error": 100 * float(np.mean(np.bincount(truth, wrong)[sizes > 0] / sizes[sizes > 0])),
-        "fit_seconds": trial.fit_seconds,
-        "predict_seconds": trial.predict_seconds,
-    }
+    sizes, mistakes = np.bincount(truth), np.bincount(truth, wrong)
+    return 100 * float(wrong.mean()), 100 * float(np.mean(mistakes[sizes > 0] / sizes[sizes > 0]))
+
+
+def _curve(estimator: Any, queries: Matrix, truth: Array) -> str:
+    stages = estimator.staged_predict(queries) if hasattr(estimator, "staged_predict") else []
+    return " ".join(f"{100 * np.mean(stage != truth):.2f}" for stage in stages)

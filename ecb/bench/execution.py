@@ -1,19 +1,22 @@
 """Spreading cells over local processes or a Dask cluster."""
 
+import os
+import uuid
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor
-from itertools import groupby
+from functools import lru_cache
 from typing import TypeAlias
 
 from joblib import Parallel, delayed, parallel_config
 
-from ecb.bench.cell import Cell, Outcome, run_cell
+from ecb.bench.cell import Cell, run_cell
+from ecb.bench.records import Outcome, Status
 from ecb.bench.store import Key
-from ecb.bench.supervisor import supervise
-from ecb.errors import InputError
-from ecb.methods.tuning import Tried
+from ecb.bench.supervisor import follow, supervise
+from ecb.core.workspace import Workspace
+from ecb.errors import InputError, Remedy
 
 Batch: TypeAlias = list[tuple[Key, Cell]]
 Finished: TypeAlias = list[tuple[Key, Outcome]]
@@ -23,38 +26,36 @@ BATCH_FITS = 16  # a killed run loses a batch on each worker
 
 def execute(cells: dict[Key, Cell], workers: int, scheduler: str | None) -> Iterator[Finished]:
     """Outcomes by key, as they come."""
+    run_id = uuid.uuid4()
     if scheduler is not None:
-        yield from _on_cluster(_batches(cells), scheduler)
+        yield from _on_cluster(_batches(cells), run_id, scheduler)
         return
-    left = {key: cell for key, cell in cells.items() if not cell.budget.timed}
+    left = {key: cell for key, cell in cells.items() if cell.limits.threads == 1}
     try:
-        for finished in _on_processes(_batches(left), workers):
+        for finished in _on_processes(_batches(left), run_id, workers):
             yield finished
             for key, _ in finished:
                 del left[key]
     except BrokenExecutor:
         # One crash ends joblib's whole run. In processes of their own, only the guilty cells fail.
         yield from ([(key, supervise(cell))] for key, cell in left.items())
-    yield from (run_batch([(key, cell)]) for key, cell in cells.items() if cell.budget.timed)
+    finally:
+        _workspace.cache_clear()
+    # Cells with several threads run one at a time.
+    yield from ([(key, supervise(cell))] for key, cell in cells.items() if cell.limits.threads != 1)
 
 
-def run_batch(batch: Batch) -> Finished:
-    finished = []
-    with warnings.catch_warnings():
-        # The grid of `logistic` sets C, whose successor needs scikit-learn 1.10 and so Python 3.12.
-        warnings.filterwarnings("ignore", "'C' was deprecated", FutureWarning)
-        for _, alike in groupby(batch, lambda item: _trials_id(item[1])):
-            tried: Tried = {}
-            finished += [
-                (key, supervise(cell) if cell.budget.is_supervised else run_cell(cell, tried))
-                for key, cell in alike
-            ]
-    return finished
+@lru_cache(maxsize=1)
+def _workspace(run_id: uuid.UUID) -> Workspace:
+    """This process's workspace, which lasts from batch to batch of one run."""
+    return Workspace()
 
 
-def _trials_id(cell: Cell) -> tuple[object, ...]:
-    """Equal for cells that may ask for the same fits."""
-    return cell.data_fingerprint, cell.split, cell.method.target, cell.method.folder
+def _run_batch(batch: Batch, run_id: uuid.UUID) -> Finished:
+    return [
+        (key, supervise(cell) if cell.limits.is_supervised else run_cell(cell, _workspace(run_id)))
+        for key, cell in batch
+    ]
 
 
 def _batches(cells: dict[Key, Cell]) -> list[Batch]:
@@ -63,8 +64,8 @@ def _batches(cells: dict[Key, Cell]) -> list[Batch]:
     for key, cell in cells.items():
         by_split = groups[cell.data_fingerprint, cell.split.rows_id][cell.method.target]
         # The cells of a grid's estimator go together, because they ask for the same fits.
-        together = _trials_id(cell) if len(cell.method.candidates) > 1 and cell.tuning != "none" else key
-        by_split.setdefault(together, []).append((key, cell))
+        is_tuned = len(cell.method.candidates) > 1 and cell.tuning != "none"
+        by_split.setdefault(cell.split if is_tuned else key, []).append((key, cell))
     return [batch for group in groups.values() for runs in group.values() for batch in _pack(runs.values())]
 
 
@@ -82,36 +83,41 @@ def _pack(runs: Iterable[Batch]) -> Iterator[Batch]:
 def expected_fits(cell: Cell) -> int:
     """A cell's rough cost, in small fits."""
     grid = len(cell.method.candidates)
-    fits = {"none": 1, "oracle": grid, "cv": 1 + grid * cell.inner_folds * (grid > 1)}[cell.tuning]
-    return fits * (BATCH_FITS if cell.split.protocol == "large_scale" or cell.budget.is_supervised else 1)
+    search = grid * cell.inner_folds if grid > 1 else 0
+    fits = {"none": 1, "oracle": grid, "cv": search + 1}[cell.tuning]
+    is_large = cell.split.protocol == "large_scale" or cell.limits.is_supervised
+    return fits * BATCH_FITS if is_large else fits
 
 
-def _on_processes(batches: list[Batch], workers: int) -> Iterator[Finished]:
+def _on_processes(batches: list[Batch], run_id: uuid.UUID, workers: int) -> Iterator[Finished]:
     if not batches:
         return
-    with parallel_config(backend="loky", inner_max_num_threads=1), warnings.catch_warnings():
+    backend = parallel_config("loky", inner_max_num_threads=1, initializer=follow, initargs=(os.getpid(),))
+    with backend, warnings.catch_warnings():
         # joblib replaces a worker that has grown, as ours do by their shared kernels. No cell is lost.
         warnings.filterwarnings("ignore", "A worker stopped")
         yield from Parallel(workers, return_as="generator_unordered", batch_size=1)(
-            map(delayed(run_batch), batches)
+            delayed(_run_batch)(batch, run_id) for batch in batches
         )
 
 
-def _on_cluster(batches: list[Batch], scheduler: str) -> Iterator[Finished]:
+def _on_cluster(batches: list[Batch], run_id: uuid.UUID, scheduler: str) -> Iterator[Finished]:
     """Dask reruns the batches of a lost worker, and gives up on one that keeps killing its workers."""
     try:
         from distributed import Client, as_completed
 
         client = Client(scheduler, timeout=10, set_as_default=False)
     except ImportError as error:
-        raise InputError("scheduler= needs Dask: install the extra 'dask'") from error
+        raise InputError("a scheduler needs Dask: install the extra 'dask'") from error
     except (OSError, ValueError) as error:
-        raise InputError(f"no Dask scheduler answers at {scheduler}: {error}") from error
+        raise InputError(
+            f"no Dask scheduler answers at {scheduler}: {error}", Remedy("check", "scheduler")
+        ) from error
     with client:
-        futures = {client.submit(run_batch, batch, pure=False): batch for batch in batches}
+        futures = {client.submit(_run_batch, batch, run_id, pure=False): batch for batch in batches}
         for future in as_completed(futures, loop=client.loop):
             try:
                 yield future.result()
             except Exception as error:
-                failure = {"status": "failed", "message": f"{type(error).__name__} on the cluster"}
+                failure = Outcome(Status.FAILED, f"{type(error).__name__} on the cluster")
                 yield [(key, failure) for key, _ in futures[future]]

@@ -3,24 +3,28 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import joblib
 import pandas as pd
 from sklearn.model_selection import ParameterGrid
 
-from ecb.bench.cell import Budget, Cell
-from ecb.bench.experiments import Experiment
+from ecb.bench.cell import Cell, Limits, run_cell
+from ecb.bench.experiments import Choice, Experiment
 from ecb.bench.protocols import Split, count_splits, count_unlabeled
-from ecb.bench.provenance import library_versions, source_fingerprint
+from ecb.bench.provenance import WHOLE, Provenance, Symbol, trace
+from ecb.bench.records import Heading
 from ecb.bench.store import Key
 from ecb.datasets import Dataset, Progress, open_dataset
 from ecb.errors import MissingDataError
 from ecb.methods.method import Method, load_method
-from ecb.methods.specs import is_file, read_spec
+from ecb.methods.specs import describe_changes, is_file, read_spec
+
+# The data's own fingerprint vouches for the code that read it, and no number depends on a message.
+NEVER_TRACED = ("ecb.datasets.loading", "ecb.errors")
 
 
 @dataclass(frozen=True)
@@ -39,34 +43,58 @@ class Request:
 class Entry(NamedTuple):
     """One future row of `runs.csv`. There is no cell where there is no data."""
 
-    row: dict[str, Any]
+    row: Heading
     key: Key = Key("", "")
     cell: Cell | None = None
 
 
-@dataclass
+class Grid(NamedTuple):
+    key: str
+    folds: int
+
+
+class ChosenSet(NamedTuple):
+    spec: dict[str, Any]
+    options: str  # what sets it apart from the set of its name
+    data: Dataset | None
+
+
 class Planner:
-    request: Request
-    progress: Progress | None = None
-    missing: dict[str, str] = field(default_factory=dict)  # why each absent set is absent
-    _opened: dict[str, Dataset | None] = field(default_factory=dict)
-    _sources: dict[tuple[str, ...], str] = field(default_factory=dict)
+    def __init__(self, request: Request, progress: Progress | None = None) -> None:
+        self.request, self.progress = request, progress
+        self.missing: dict[str, MissingDataError] = {}  # why each absent set is absent
+        self._opened: dict[str, Dataset | None] = {}
+        self._trace = cache(trace)
 
     def plan(self, experiment: Experiment) -> list[Entry]:
         if not experiment.algos and not experiment.datasets:
             return []
         methods = list(self._methods(experiment))
-        specs = map(_dataset_spec, _narrow(experiment.datasets, self.request.dataset))
+        tunings = [self.request.tuning] if self.request.tuning else experiment.tunings
         return [
-            entry for spec in specs for method in methods for entry in self._entries(experiment, spec, method)
+            entry
+            for chosen, method, tuning, labels in product(
+                self._sets(experiment), methods, tunings, experiment.labels
+            )
+            for entry in self._entries(experiment, chosen, method, tuning, labels)
         ]
+
+    def _grid(self, experiment: Experiment) -> Grid:
+        if experiment.grid is None:
+            return Grid(self.request.grid, self.request.inner_folds)
+        return Grid(**read_spec("grid", experiment.grid))
 
     def _methods(self, experiment: Experiment) -> Iterator[Method]:
         for changes in _narrow(experiment.algos, self.request.algo):
             source = changes.pop("source")
             sweep = {key: values for key, values in experiment.sweep.items() if key not in changes}
             for point in ParameterGrid(sweep):
-                yield load_method(source, point | changes, self.request.grid, experiment.protocol)
+                yield load_method(source, point | changes, self._grid(experiment).key, experiment.protocol)
+
+    def _sets(self, experiment: Experiment) -> Iterator[ChosenSet]:
+        for changes in _narrow(experiment.datasets, self.request.dataset):
+            spec, options = _dataset_spec(changes.pop("source"), changes)
+            yield ChosenSet(spec, options, self._open(spec))
 
     def _open(self, spec: dict[str, Any]) -> Dataset | None:
         key, by_name = repr(spec), self.request.dataset is not None
@@ -77,100 +105,124 @@ class Planner:
             except MissingDataError as error:
                 if by_name:
                     raise
-                self._opened[key], self.missing[spec["name"]] = None, str(error)
+                self._opened[key], self.missing[spec["name"]] = None, error
         return self._opened[key]
 
-    def _source(self, method: Method, data: Dataset) -> str:
-        modules = tuple(method.locate(target).__module__ for target in method.targets())
-        modules += ("ecb.datasets.own_table", "ecb.tables.encoding") * isinstance(data.X, pd.DataFrame)
-        if modules not in self._sources:
-            self._sources[modules] = source_fingerprint(modules)
-        return self._sources[modules]
-
-    def _entries(self, experiment: Experiment, spec: dict[str, Any], method: Method) -> Iterator[Entry]:
-        data, request = self._open(spec), self.request
-        threads = joblib.cpu_count() if experiment.timed else 1
-        budget = Budget(experiment.time_limit, experiment.memory_limit, threads, experiment.timed)
-        common = _describe(experiment, spec, data, method) | {"seed": request.seed}
-        if data is not None:
-            common |= {"source": self._source(method, data), "versions": library_versions()}
-        tunings = [request.tuning] if request.tuning else experiment.tunings
-        for tuning, labels, n_unlabeled in product(tunings, experiment.labels, experiment.n_unlabeled):
-            row = common | {"tuning": tuning, "labels": labels, "amount": n_unlabeled}
-            row["grid"] = "" if tuning == "none" else "paper" if request.grid == "paper_grid" else "default"
-            if data is None:
-                yield from (Entry(row | {"split": index}) for index in range(experiment.splits))
-                continue
-            if experiment.protocol == "large_scale":
-                available = count_unlabeled(data, labels)
-                if n_unlabeled is not None and n_unlabeled >= available and None in experiment.n_unlabeled:
-                    continue
-                row["n_unlabeled"] = available if n_unlabeled is None else min(n_unlabeled, available)
+    def _entries(
+        self, experiment: Experiment, chosen: ChosenSet, method: Method, tuning: str, labels: float
+    ) -> Iterator[Entry]:
+        row, data = self._heading(experiment, chosen, method, tuning, labels), chosen.data
+        if data is None:
+            yield from (Entry(replace(row, split=index)) for index in range(experiment.splits))
+            return
+        threads = experiment.threads if experiment.timed else 1
+        first = Cell(
+            data=chosen.spec,
+            data_fingerprint=data.fingerprint,
+            split=Split(experiment.protocol, labels, 0, self.request.seed, experiment.scaling),
+            method=method,
             # With nothing to choose from, every tuning is the untuned cell.
-            search = "none" if method.candidates == [{}] else tuning
-            stem = _stem(row, method, search, request.inner_folds, experiment.curve, budget)
-            for index in range(count_splits(data, experiment.protocol, labels, experiment.splits)):
-                split = Split(
-                    experiment.protocol, float(labels), index, request.seed, experiment.scaling, n_unlabeled
-                )
-                cell = Cell(
-                    spec,
-                    data.fingerprint,
-                    split,
-                    method,
-                    search,
-                    request.inner_folds,
-                    experiment.curve,
-                    budget,
-                )
-                yield Entry(row | {"split": index}, Key(stem, repr(split)), cell)
+            tuning="none" if method.candidates == [{}] else tuning,
+            inner_folds=self._grid(experiment).folds,
+            curve=experiment.curve,
+            limits=Limits(experiment.time_limit, experiment.memory_limit, experiment.timed, threads),
+        )
+        provenance = self._trace(_roots(method), _unused_code(first, data))
+        row = replace(row, source=provenance.source, versions=provenance.versions)
+        stem = _stem(first, provenance)
+        n_splits = count_splits(data, experiment.protocol, labels, experiment.splits)
+        for (n_unlabeled, asked), index in product(
+            _amounts(experiment, data, labels).items(), range(n_splits)
+        ):
+            split = replace(first.split, index=index, n_unlabeled=asked)
+            heading = replace(row, split=index, n_unlabeled=n_unlabeled)
+            yield Entry(heading, Key(stem, repr(split)), replace(first, split=split))
+
+    def _heading(
+        self, experiment: Experiment, chosen: ChosenSet, method: Method, tuning: str, labels: float
+    ) -> Heading:
+        grid = "paper" if self._grid(experiment).key == "paper_grid" else "default"
+        row = Heading(
+            experiment=experiment.name,
+            protocol=experiment.protocol,
+            scaling=experiment.scaling,
+            dataset=chosen.data.name if chosen.data else chosen.spec["name"],
+            data_options=chosen.options,
+            algo=method.name,
+            variant=method.variant,
+            settings=json.dumps(method.settings, sort_keys=True),
+            tuning=tuning,
+            grid="" if tuning == "none" else grid,
+            labels=labels,
+            seed=self.request.seed,
+        )
+        if (data := chosen.data) is None:
+            return row
+        n_rows, n_features = data.X.shape
+        row = replace(row, n_rows=n_rows, n_features=n_features, n_classes=int(data.y.max()) + 1)
+        return replace(row, data_fingerprint=data.fingerprint)
 
 
-def _narrow(listed: list[Any], chosen: dict[str, Any] | None) -> list[dict[str, Any]]:
+def _narrow(listed: list[Choice], chosen: dict[str, Any] | None) -> list[dict[str, Any]]:
     """The experiment's entries; if the user chose one, its entries there, or else the choice alone."""
-    entries = [dict(entry) if isinstance(entry, dict) else {"source": str(entry)} for entry in listed]
+    entries = [dict(entry) if isinstance(entry, dict) else {"source": entry} for entry in listed]
     if chosen is None:
         return entries
     narrowed = [entry | chosen for entry in entries if entry["source"] == chosen["source"]] or [dict(chosen)]
     return [entry for index, entry in enumerate(narrowed) if entry not in narrowed[:index]]
 
 
-def _dataset_spec(changes: dict[str, Any]) -> dict[str, Any]:
-    source = changes.pop("source")
+def _dataset_spec(source: str, changes: dict[str, Any]) -> tuple[dict[str, Any], str]:
+    """The description of a set, and the options by which it differs from the shipped one."""
     spec = read_spec("dataset", source)
-    if is_file(source) and "path" in spec:
-        spec = read_spec("dataset", "file") | spec | {"path": str(Path(source).parent / str(spec["path"]))}
+    if not is_file(source):
+        options = describe_changes(spec, changes)
+    elif "path" in spec:
+        template = read_spec("dataset", "file")
+        spec = template | spec | {"path": str(Path(source).parent / str(spec["path"]))}
+        options = describe_changes(template, spec | changes)
+    else:
+        options = describe_changes(spec, changes | {"source": source})
     spec |= changes
     if spec.get("path"):  # workers may run in another folder
         spec["path"] = str(Path(str(spec["path"])).expanduser().absolute())
-    return spec
+    return spec, options
 
 
-def _describe(
-    experiment: Experiment, spec: dict[str, Any], data: Dataset | None, method: Method
-) -> dict[str, Any]:
-    row: dict[str, Any] = {
-        "experiment": experiment.name,
-        "protocol": experiment.protocol,
-        "scaling": experiment.scaling,
-        "dataset": spec["name"] if data is None else data.name,
-        "algo": method.name,
-        "variant": method.variant,
-        "settings": json.dumps(method.settings, sort_keys=True),
-    }
-    if data is None:
-        return row
-    return row | {
-        "n_rows": len(data.y),
-        "n_features": data.X.shape[1],
-        "n_classes": int(data.y.max()) + 1,
-        "data_fingerprint": data.fingerprint,
-    }
+def _amounts(experiment: Experiment, data: Dataset, labels: float) -> dict[int | None, int | None]:
+    """Each number of unlabelled rows that the set can give, with the amount that asks for it."""
+    if experiment.protocol != "large_scale":
+        return {None: None}
+    available = count_unlabeled(data, labels)
+    return {available if asked is None else min(asked, available): asked for asked in experiment.n_unlabeled}
 
 
-def _stem(row: dict[str, Any], method: Method, tuning: str, folds: int, curve: bool, budget: Budget) -> str:
+def _roots(method: Method) -> tuple[Symbol, ...]:
+    """Where the code of a cell starts: the runner, and each object that the method's description names."""
+    roots = [Symbol(run_cell.__module__, run_cell.__name__)]
+    for target in method.targets():
+        found = method.locate(target)
+        roots.append(Symbol(found.__module__, getattr(found, "__qualname__", WHOLE).partition(".")[0]))
+        if not target.startswith("ecb."):  # a user's module may only wrap what is defined elsewhere
+            roots.append(Symbol(target.replace(":", ".").rpartition(".")[0]))
+    return tuple(roots)
+
+
+def _unused_code(cell: Cell, data: Dataset) -> tuple[str, ...]:
+    """The modules that `run_cell` can reach, but not for this cell."""
+    unused = [*NEVER_TRACED]
+    if not isinstance(data.X, pd.DataFrame):
+        unused.append("ecb.tables")
+    if cell.tuning != "cv":
+        unused.append("ecb.methods.model_selection")
+    return tuple(unused)
+
+
+def _stem(cell: Cell, provenance: Provenance) -> str:
     """A hash of all that decides a cell's record, but for its split."""
-    search = {"none": (), "oracle": (method.candidates,), "cv": (method.candidates, folds)}[tuning]
-    identity = [row[name] for name in ("data_fingerprint", "source", "versions", "settings")]
-    text = repr([*identity, method.target, method.semi_supervised, tuning, search, curve, budget])
+    method = cell.method
+    search = {"none": (), "oracle": (method.candidates,), "cv": (method.candidates, cell.inner_folds)}
+    estimator = method.target, method.semi_supervised, json.dumps(method.settings, sort_keys=True)
+    data = cell.data_fingerprint, cell.data.get("n_test")
+    text = repr([data, provenance, estimator, cell.tuning, search[cell.tuning], cell.curve, cell.limits])
     return hashlib.sha256(text.encode()).hexdigest()[:32]

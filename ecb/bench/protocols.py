@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ecb.core.arrays import Array
-from ecb.datasets import Dataset
-from ecb.errors import InputError
+from ecb.datasets.dataset import Dataset
+from ecb.errors import InputError, Remedy
 
 FOLDS = 10
 TEST_SHARE, MAX_TEST_ROWS = 0.2, 100_000  # for a large set with no official test rows
@@ -42,29 +42,29 @@ class Split:
         return np.random.RandomState([self.seed, *purpose])
 
 
-class Rows(NamedTuple):
+class SplitRows(NamedTuple):
     train: Array
     labeled: Array  # among the training rows
     test: Array  # for the transductive protocol these are training rows too
 
 
-def transductive(data: Dataset, split: Split) -> Rows:
+def transductive(data: Dataset, split: Split) -> SplitRows:
     """The official splits where a set has them. The error is measured on the unlabelled rows."""
     train = np.arange(len(data.y))
     official = data.official_splits.get(int(split.labels), np.empty(0))
     labeled = official[split.index] if len(official) else _draw_labels(data.y, train, split)
-    return Rows(train, np.sort(labeled), np.setdiff1d(np.flatnonzero(data.y >= 0), labeled))
+    return SplitRows(train, np.sort(labeled), np.setdiff1d(np.flatnonzero(data.y >= 0), labeled))
 
 
-def inductive(data: Dataset, split: Split) -> Rows:
+def inductive(data: Dataset, split: Split) -> SplitRows:
     """Stratified ten folds, reshuffled for each further ten splits."""
     known = split.random(0, split.index // FOLDS).permutation(np.flatnonzero(data.y >= 0))
     test = np.sort(known[np.argsort(data.y[known], kind="stable")][split.index % FOLDS :: FOLDS])
     train = np.delete(np.arange(len(data.y)), test)
-    return Rows(train, _draw_labels(data.y, train, split), test)
+    return SplitRows(train, _draw_labels(data.y, train, split), test)
 
 
-def large_scale(data: Dataset, split: Split) -> Rows:
+def large_scale(data: Dataset, split: Split) -> SplitRows:
     """Uniformly drawn labels, which may miss a class; one test set; nested unlabelled rows."""
     n_rows = len(data.y)
     if data.n_test:
@@ -77,7 +77,7 @@ def large_scale(data: Dataset, split: Split) -> Rows:
     positions = np.flatnonzero(data.y[order] >= 0)[: _count_labels(split.labels, len(train))]
     if split.n_unlabeled is not None:
         train = np.union1d(order[positions], np.delete(order, positions)[: split.n_unlabeled])
-    return Rows(train, np.sort(order[positions]), test)
+    return SplitRows(train, np.sort(order[positions]), test)
 
 
 def _draw_labels(y: Array, train: Array, split: Split) -> Array:
@@ -114,14 +114,15 @@ def count_splits(data: Dataset, protocol: str, labels: float, wanted: int) -> in
     share = {"transductive": 1, "inductive": 1 - 1 / FOLDS, "large_scale": 1 - TEST_SHARE}[protocol]
     if labels >= share * n_known or (labels == 1 and protocol == "transductive"):
         raise InputError(
-            f"{data.name} has too few rows ({n_known}) for {labels:g} labels; lower experiment.labels"
+            f"{data.name} has too few rows ({n_known}) for {labels:g} labels",
+            Remedy("ask for fewer with", "experiment.labels"),
         )
     if protocol == "transductive" and labels in data.official_splits:
         return min(wanted, len(data.official_splits[int(labels)]))
     return wanted
 
 
-PROTOCOLS: dict[str, Callable[[Dataset, Split], Rows]] = {
+PROTOCOLS: dict[str, Callable[[Dataset, Split], SplitRows]] = {
     "transductive": transductive,
     "inductive": inductive,
     "large_scale": large_scale,

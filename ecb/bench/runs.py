@@ -1,57 +1,59 @@
-"""The table of runs: one row a split, built from the cells' records."""
+"""The table of runs: one row a split, built from the cells' records, and kept in a file."""
 
 import re
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ecb.bench.records import Heading, Record, Status
+from ecb.errors import InputError
 from ecb.files import atomic
 
 COLUMNS = [
     *("experiment", "dataset", "algo", "settings", "tuning", "labels", "split", "seed", "status", "error"),
     *("fit_seconds", "predict_seconds", "cpu_seconds", "peak_mb", "balanced_error", "fold_oracle_error"),
     *("variant", "grid", "protocol", "scaling", "n_unlabeled", "n_rows", "n_features", "n_classes"),
-    *("message", "curve", "data_fingerprint", "split_fingerprint", "source", "versions"),
+    *("message", "curve", "data_fingerprint", "split_fingerprint", "source", "versions", "data_options"),
 ]
+SINCE_0_2 = ["data_options"]  # older files lack these
 COUNTS = ["split", "seed", "n_unlabeled", "n_rows", "n_features", "n_classes"]
 MEASURES = ["labels", *(name for name in COLUMNS if name.endswith(("error", "seconds", "_mb")))]
 TEXTS = [name for name in COLUMNS if name not in COUNTS + MEASURES]
-USERS_TEXTS = ("experiment", "dataset", "algo", "variant", "message")
-# Rows that agree on these are the splits of one result.
-SERIES = [
-    "experiment",
-    "protocol",
-    "scaling",
-    "dataset",
-    "algo",
-    "variant",
-    "tuning",
-    "grid",
-    "labels",
-    "seed",
-]
+USERS_TEXTS = ("experiment", "dataset", "data_options", "algo", "variant", "message")
+DATA = ["dataset", "data_options", "data_fingerprint"]
+# Rows that agree on these, and under the large-scale protocol on `n_unlabeled`, are the splits of one result.
+SERIES = ["experiment", "protocol", "scaling", *DATA, "algo", "variant", "tuning", "grid", "labels", "seed"]
 FORMULA = r"^(?='*[=+\-@\t\r])"  # text that a spreadsheet would run, or that looks like our escape of it
 
 
-def build_runs(records: Iterable[dict[str, Any]]) -> pd.DataFrame:
-    """Each record's chosen trial as a row. Only `tuning=oracle` leaves more than one to choose from."""
-    series = defaultdict(list)
+def build_runs(records: Iterable[Record]) -> pd.DataFrame:
+    """A row a record. Only the oracle leaves several scores, of which the best on average is taken."""
+    series: dict[Heading, list[Record]] = defaultdict(list)
     for record in records:
-        series[tuple(record[name] for name in [*SERIES, "amount"])].append(record)
+        series[replace(record.heading, split=0)].append(record)
     rows = []
     for members in series.values():
-        errors = [[trial["error"] for trial in record["trials"]] for record in members if "trials" in record]
+        errors = [[score.error for score in outcome.scores] for _, outcome in members if outcome.scores]
         best = int(np.mean(errors, axis=0).argmin()) if errors else 0
-        for record in members:
-            row = record | (record["trials"][best] if "trials" in record else {})
-            if record["tuning"] == "oracle" and "trials" in record:
-                row["fold_oracle_error"] = min(trial["error"] for trial in record["trials"])
-            rows.append(row)
-    return _typed(pd.DataFrame(rows, columns=COLUMNS))
+        rows += [_row(record, best) for record in members]
+    return typed_runs(pd.DataFrame(rows, columns=COLUMNS))
+
+
+def _row(record: Record, chosen: int) -> dict[str, Any]:
+    heading, outcome = record
+    row = vars(heading) | {name: value for name, value in vars(outcome).items() if value is not None}
+    row["status"] = outcome.status.value
+    if outcome.scores:
+        row |= vars(outcome.scores[chosen])
+        if heading.tuning == "oracle":
+            row["fold_oracle_error"] = min(score.error for score in outcome.scores)
+    return row
 
 
 def write_runs(runs: pd.DataFrame, path: Path) -> None:
@@ -68,25 +70,32 @@ def write_runs(runs: pd.DataFrame, path: Path) -> None:
 
 
 def read_runs(path: Path) -> pd.DataFrame:
-    blanks = dict.fromkeys(COUNTS + MEASURES, [""])
-    runs = pd.read_csv(path, dtype=dict.fromkeys(TEXTS, str), keep_default_na=False, na_values=blanks)
+    """The table that `write_runs` wrote, in this or an earlier version, with any columns added by hand."""
+    try:
+        return _parse(path)
+    except (ValueError, TypeError, OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or " ".join(str(error).split())
+        raise InputError(f"cannot read the runs in {path}: {cause}; restore the file or move it") from error
+
+
+def _parse(path: Path) -> pd.DataFrame:
+    header = pd.read_csv(path, nrows=0).columns
+    if missing := [name for name in COLUMNS if name not in [*header, *SINCE_0_2]]:
+        raise ValueError(f"split at commas, its first line has no column {missing[0]!r}")
+    numbers = COUNTS + MEASURES
+    types = {name: float if name in numbers else str for name in header}
+    runs = pd.read_csv(path, dtype=types, keep_default_na=False, na_values=dict.fromkeys(numbers, [""]))
+    runs = typed_runs(runs.reindex(columns=[*COLUMNS, *header.difference(COLUMNS, sort=False)]))
+    damaged = ~runs["status"].isin(list(Status)) | runs[["labels", "split", "seed"]].isna().any(axis=1)
+    if damaged.any():
+        raise ValueError(f"its row {damaged.argmax() + 1:,} is damaged")
     for name in USERS_TEXTS:
         runs[name] = runs[name].map({text: _unescape(text) for text in runs[name].unique()})
-    return _typed(runs)
+    return typed_runs(runs)
 
 
-def update_runs(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
-    """New results replace old ones of the same series, but absent data never replaces a result."""
-    both = pd.concat([old.assign(age=1), new.assign(age=0)], ignore_index=True)
-    both["age"] += 2 * (both["status"] == "no data")
-    groups = both.groupby(SERIES, sort=False)
-    kept = both[both["age"] == groups["age"].transform("min")]
-    return kept.loc[groups.ngroup()[kept.index].sort_values(kind="stable").index, COLUMNS].reset_index(
-        drop=True
-    )
-
-
-def _typed(runs: pd.DataFrame) -> pd.DataFrame:
+def typed_runs(runs: pd.DataFrame) -> pd.DataFrame:
+    """Each column in its type, with "" for absent text."""
     types = dict.fromkeys(COUNTS, "Int64") | dict.fromkeys(MEASURES, float) | dict.fromkeys(TEXTS, str)
     return runs.astype(dict.fromkeys(TEXTS, object)).fillna(dict.fromkeys(TEXTS, "")).astype(types)
 

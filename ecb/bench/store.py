@@ -1,17 +1,20 @@
 """A private cache of finished cells, keyed by everything that decides them.
 
 The splits of one method on one set share a file, one JSON line each, because a file a cell is slow to read
-back. A line counts whole or not at all, and the last one for a split wins.
+back. Lines are only ever appended, so several runs may share a store. A line counts whole or not at all.
 """
 
-import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from ecb.bench.cell import Outcome
+import msgspec
+
+from ecb.bench.records import Outcome
+
+_LINE = msgspec.json.Decoder(tuple[str, Outcome])
 
 
 class Key(NamedTuple):
@@ -24,23 +27,23 @@ class Store:
     folder: Path
 
     def get(self, keys: Iterable[Key]) -> dict[Key, Outcome]:
-        """The records of those keys that have an undamaged one."""
+        """The outcomes of those keys that have an undamaged one."""
         wanted = set(keys)
         stems = {key.stem for key in wanted}
-        return {key: record for stem in stems for key, record in self._read(stem) if key in wanted}
+        return {key: outcome for stem in stems for key, outcome in self._read(stem) if key in wanted}
 
-    def put(self, key: Key, record: Outcome) -> None:
+    def put(self, key: Key, outcome: Outcome) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         with self._path(key.stem).open("ab", buffering=0) as stream:
             # The line break comes first, so that it ends whatever a killed run left.
-            stream.write(b"\n" + json.dumps([key.split, record]).encode())
+            stream.write(b"\n" + msgspec.json.encode((key.split, outcome)))
 
     def _read(self, stem: str) -> Iterator[tuple[Key, Outcome]]:
         with suppress(FileNotFoundError):
             for line in self._path(stem).read_bytes().splitlines():
-                with suppress(ValueError, TypeError):
-                    split, record = json.loads(line)
-                    yield Key(stem, split), record
+                with suppress(msgspec.DecodeError, UnicodeError):
+                    split, outcome = _LINE.decode(line)
+                    yield Key(stem, split), outcome
 
     def _path(self, stem: str) -> Path:
         return self.folder / f"{stem}.jsonl"

@@ -9,6 +9,7 @@ from ecb.methods.specs import choices
 
 GROUPS = ("experiment", "dataset", "algo", "tuning", "grid")
 OPEN_GROUPS = ("experiment", "dataset", "algo")  # a user's own file may stand for a choice
+PROTOCOLS = ("transductive", "inductive", "large_scale")
 OPTIONS = {
     "output": "folder for the records and runs.csv (results/local)",
     "seed": "seed of the splits and the methods (0)",
@@ -45,7 +46,15 @@ def help_text() -> str:
         return "\n".join(lines)
 
     groups = {group: ", ".join(choices(group)) for group in GROUPS}
+    groups["experiment"] = ", ".join(_ordered_experiments())
     return f"{USAGE}\nChoices:\n{section(groups)}\n\nOptions (key=value):\n{section(OPTIONS)}\n"
+
+
+def _ordered_experiments() -> list[str]:
+    """The protocols, the tables, the figures, and then the others."""
+    names = choices("experiment")
+    tables, figures = ([name for name in names if name.startswith(start)] for start in ("table", "fig"))
+    return list(dict.fromkeys([*PROTOCOLS, *tables, *figures, *names]))
 
 
 def translate(arguments: list[str]) -> list[str]:

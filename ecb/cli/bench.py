@@ -1,5 +1,6 @@
 """`ecb-bench`: Hydra composes a job or a sweep, and every expected error becomes one line."""
 
+import io
 import os
 import sys
 from pathlib import Path
@@ -14,13 +15,27 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from ecb.cli.arguments import GROUPS, help_text, translate
+from ecb.cli.stopping import (
+    RESUME,
+    OutOfTime,
+    Terminated,
+    launcher_failure,
+    stopping_at_time_limit,
+    stopping_on_sigterm,
+)
 from ecb.cli.wording import config_key, worded
 from ecb.errors import InputError
 
 EXPECTED = (InputError, HydraException, OmegaConfBaseException, OSError)
+# Python 3.14 needs Hydra 1.4, which drops `version_base` and asks which classes it may build.
+HYDRA_OPTIONS: dict[str, Any] = (
+    {"version_base": "1.3"}
+    if hydra.__version__.startswith("1.3")
+    else {"execution_whitelist": ["ecb.cli.bench.EndOfSweep", "hydra_plugins.*"]}
+)
 
 
-@hydra.main(version_base="1.3", config_path="pkg://ecb.conf", config_name="config")
+@hydra.main(config_path="pkg://ecb.conf", config_name="config", **HYDRA_OPTIONS)
 def _job(config: DictConfig) -> None:
     from ecb.cli.job import run_job  # here, so that --help and mistyped names answer at once
 
@@ -29,8 +44,9 @@ def _job(config: DictConfig) -> None:
     folder = Path(state.runtime.output_dir) if state.mode == RunMode.MULTIRUN else None
     try:
         settings: Any = OmegaConf.to_container(config, resolve=True)
-        n_failed = run_job(settings, chosen, folder)
-    except EXPECTED as error:
+        with stopping_at_time_limit():
+            n_failed = run_job(settings, chosen, folder)
+    except (*EXPECTED, OutOfTime) as error:
         if folder is None:
             _stop(error, 2)
         # A sweep's job may be on another machine, so it leaves its error for the end of the sweep.
@@ -54,17 +70,27 @@ class EndOfSweep(Callback):
 
 def main() -> None:
     arguments = sys.argv[1:]
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a console may lack the letters of a file's name
+            stream.reconfigure(errors="backslashreplace")
     if not arguments or {"-h", "--help"} & set(arguments):
         sys.stdout.write(help_text())
         return
     os.environ["HYDRA_FULL_ERROR"] = "1"  # Hydra then raises, and leaves the printing to us
     try:
         sys.argv[1:] = translate(arguments)
-        _job()
+        with stopping_on_sigterm():
+            _job()
     except EXPECTED as error:
         _stop(error, 2)
     except KeyboardInterrupt:
-        _stop("interrupted; run the same command to resume", 130)
+        _stop(f"interrupted; {RESUME}", 130)
+    except Terminated:
+        _stop(f"terminated; {RESUME}", 143)
+    except RuntimeError as error:
+        if (line := launcher_failure(error)) is None:
+            raise
+        _stop(line, 2)
 
 
 def _stop_if_failed(n_failed: int) -> None:

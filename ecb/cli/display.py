@@ -13,11 +13,13 @@ from rich.markdown import Markdown
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 from rich.table import Table
 
+from ecb.cli.wording import config_key, worded
 from ecb.report.summary import labels_title, overall, summarize
 
 LOG_SECONDS = 30  # between progress lines, where there is no terminal to draw a bar on
 MAX_PROBLEMS = 10
 EXTRAS = {"paper": ("paper", "{:.2f}"), "fit_seconds": ("fit s", "{:.2f}"), "peak_mb": ("MB", "{:.0f}")}
+HEADERS = {"amount": "unlabelled", "variant": "settings", "data_options": "data"}
 DISTINGUISHING = ["experiment", "dataset", "algo", "variant", "tuning", "grid", "scaling", "seed"]
 
 
@@ -28,8 +30,8 @@ def _console(stderr: bool = False) -> Console:
     return console
 
 
-def note(text: str) -> None:
-    _console(stderr=True).print(text, soft_wrap=True)
+def note(text: object) -> None:
+    _console(stderr=True).print(worded(text, config_key), soft_wrap=True)
 
 
 class _Notes(logging.Handler):
@@ -94,7 +96,9 @@ def show_results(runs: pd.DataFrame, heading: str = "Error (%)") -> None:
         return
     summary = summarize(runs)
     means = overall(summary).query("sets > 1")
-    means = means.assign(dataset=[f"mean of {n}" for n in means["sets"]], amount=-1, problems="")
+    means = means.assign(
+        dataset=[f"mean of {n}" for n in means["sets"]], data_options="", amount=-1, problems=""
+    )
     keys, amounts = _row_keys(summary), summary["labels"].unique()
     extras = {name: EXTRAS[name] for name in EXTRAS if summary[name].notna().any()}
     if "peak_mb" not in extras:  # the times of cells that share cores and work are not comparable
@@ -115,7 +119,10 @@ def show_results(runs: pd.DataFrame, heading: str = "Error (%)") -> None:
 def _row_keys(summary: pd.DataFrame) -> list[str]:
     """The columns that it takes to tell the results apart."""
     keys = [name for name in DISTINGUISHING if summary[name].nunique() > 1 or name == "dataset"]
-    return [*keys, "amount"] if summary.duplicated([*keys, "labels"]).any() else keys
+    for name in ("data_options", "amount"):
+        if (summary.groupby([*keys, "labels"])[name].nunique() > 1).any():
+            keys.append(name)
+    return keys
 
 
 def _empty_table(summary: pd.DataFrame, keys: list[str], heading: str) -> Table:
@@ -129,7 +136,7 @@ def _empty_table(summary: pd.DataFrame, keys: list[str], heading: str) -> Table:
     title = ", ".join(filter(None, [heading, *common]))
     table = Table(title=title, caption=caption, box=box.SIMPLE_HEAD, padding=0, show_edge=False)
     for key in keys:
-        table.add_column({"amount": "unlabelled", "variant": "settings"}.get(key, key), overflow="fold")
+        table.add_column(HEADERS.get(key, key), overflow="fold")
     return table
 
 

@@ -8,9 +8,11 @@ import joblib
 import pandas as pd
 
 from ecb.bench.experiments import Experiment, load_experiments
+from ecb.bench.merging import add_runs
 from ecb.bench.plan import Planner, Request
+from ecb.bench.records import Status
 from ecb.bench.runner import run
-from ecb.bench.runs import read_runs, update_runs, write_runs
+from ecb.bench.runs import read_runs, write_runs
 from ecb.bench.store import Store
 from ecb.cli import display
 from ecb.core.rules import Rule, check_values, count, one_of
@@ -29,12 +31,14 @@ RULES = {
     "grid.folds": count(2),
 }
 RECORDS = "records.csv.gz"
+WANTS_COMPARISON = "compare"  # an empty file in the folder of a sweep's job
 
 
 def run_job(config: dict[str, Any], chosen: dict[str, str | None], sweep_folder: Path | None) -> int:
     """Run, store and show. Returns the number of failed cells."""
     request, output = _request(config, chosen), Path(config["output"])
     experiments = load_experiments(_experiment_spec(config))
+    _check_stored_runs(config)
     with display.Bars() as bars:
         planner = Planner(request, bars.show_reading)
         with display.showing_logs():
@@ -56,8 +60,11 @@ def run_job(config: dict[str, Any], chosen: dict[str, str | None], sweep_folder:
     _render(experiments, runs, config)
     is_own = request.algo is not None and request.algo["source"] not in method_names()
     if is_own if config["compare"] is None else config["compare"]:
-        _compare(runs, output)
-    return int((runs["status"] == "failed").sum())
+        if sweep_folder is None:
+            _compare(runs, output)
+        else:
+            (sweep_folder / WANTS_COMPARISON).touch()
+    return int((runs["status"] == Status.FAILED).sum())
 
 
 def compare_jobs(sweep_folder: Path, output: Path) -> int:
@@ -66,9 +73,10 @@ def compare_jobs(sweep_folder: Path, output: Path) -> int:
     if not paths:
         return 0
     runs = pd.concat(map(read_runs, paths), ignore_index=True).drop_duplicates()
-    _add_runs(runs, output / "runs.csv")  # jobs that ran at once may have missed each other's rows
     display.show_results(runs, f"Comparison of {len(paths)} jobs")
-    return int((runs["status"] == "failed").sum())
+    if any(sweep_folder.glob(f"*/{WANTS_COMPARISON}")):
+        _compare(runs, output)
+    return int((runs["status"] == Status.FAILED).sum())
 
 
 def _request(config: dict[str, Any], chosen: dict[str, str | None]) -> Request:
@@ -119,9 +127,17 @@ def _experiment_spec(config: dict[str, Any]) -> dict[str, Any]:
     return spec
 
 
+def _check_stored_runs(config: dict[str, Any]) -> None:
+    """Refuse a damaged file before the work, not after it."""
+    for folder, name in ((config["output"], "runs.csv"), (config["publish"], RECORDS)):
+        if folder and Path(folder, name).exists():
+            read_runs(Path(folder, name))
+
+
 def _add_runs(runs: pd.DataFrame, path: Path) -> pd.DataFrame:
-    runs = update_runs(read_runs(path), runs) if path.exists() else runs
-    write_runs(runs, path)
+    runs, n_refused = add_runs(runs, path)
+    if n_refused:
+        display.note(f"{path} keeps its own rows for {n_refused:,} results, of which it has more good splits")
     return runs
 
 

@@ -40,6 +40,12 @@ class Workspace:
         with self._lock, suppress(ValueError):  # a value that is larger than the whole workspace is not kept
             self._values[key] = value
 
+    def clear(self, keep: Hashable) -> None:
+        """Drop every value but one."""
+        with self._lock:
+            for key in self._values.keys() - {keep}:
+                del self._values[key]
+
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """The value that is kept under `key`, computed if there is none."""
         if (value := self.get(key)) is None:

@@ -1,28 +1,37 @@
 """Imputation and scaling, fitted on a split's training rows only."""
 
+import math
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-SCALINGS = ("standard", "numeric", "none")
+Scaling = Literal["standard", "numeric", "none"]
+
 STATISTIC_ROWS = 200_000
 BLOCK_ROWS = 16_384
 
 
-def prepare(X: Any, train: np.ndarray, test: np.ndarray, scaling: str) -> tuple[Any, Any]:
-    """Finite training and test matrices. Sparse rows stay raw; a user's table goes through its encoder."""
+def prepare(
+    X: Any, train: np.ndarray, test: np.ndarray, scaling: str, codes: np.ndarray | None = None
+) -> tuple[Any, Any]:
+    """Finite training and test matrices. Sparse rows stay raw.
+
+    A table goes through its encoder, which weighs its columns by `codes`: the training rows' visible
+    labels, with -1 for the hidden ones.
+    """
     if isinstance(X, pd.DataFrame):
         from ecb.tables.encoding import make_encoder
 
-        encoder = make_encoder().fit(X.iloc[train])
-        rows = encoder.transform(X.iloc[np.r_[train, test]])
-        return rows[: len(train)], rows[len(train) :]
+        encoder = make_encoder()
+        rows = encoder.fit_transform(X.iloc[train], codes)
+        return rows, encoder.transform(X.iloc[test]) if len(test) else rows[:0]
     if sparse.issparse(X):
         return X[train], X[test]
-    scaler = Scaler.fit(X[train[:: -(-len(train) // STATISTIC_ROWS)]], scaling)
+    step = math.ceil(len(train) / STATISTIC_ROWS)
+    scaler = Scaler.fit(X[train[::step]], scaling)
     return scaler.take(X, train), scaler.take(X, test)
 
 

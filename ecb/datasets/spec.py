@@ -1,17 +1,14 @@
 """The YAML description of a data set, and its validation."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import MISSING, dataclass, field, fields, is_dataclass
-from pathlib import Path
-from types import UnionType
-from typing import Any, get_args, get_origin
-
-import yaml
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 from ecb.errors import InputError, unknown
+from ecb.methods import specs
+from ecb.methods.validation import Count, Whole, build
 
-_FOLDER = Path(__file__).parents[1] / "conf" / "dataset"
-_LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
+TEMPLATES = ("file", "openml")  # descriptions that a user completes
 
 _COMMON = ("name", "title", "format", "rows", "features", "fingerprint", "licence", "credit")
 _STORED = ("classes", "folder", "files", "url", "mirror", "sha256", "megabytes", "package", "system_folder")
@@ -25,13 +22,6 @@ _FORMAT_KEYS = {
     "secstr": (*_STORED, "extra", "extra_rows", "extra_fingerprint"),
     "synthetic": ("n_test", "seed"),
 }
-_TYPE_NAMES = {
-    bool: "true or false",
-    int: "a whole number",
-    float: "a number",
-    str: "text",
-    type(None): "null",
-}
 
 
 @dataclass(frozen=True)
@@ -41,7 +31,7 @@ class Package:
     module: str
     folder: str
     files: list[str] = field(default_factory=list)
-    skip: int = 0
+    skip: Whole = 0
     columns: list[int | None] = field(default_factory=list)
     labels: dict[str, str | int] = field(default_factory=dict)
 
@@ -52,8 +42,8 @@ class Spec:
 
     name: str
     format: str
-    rows: int
-    features: int
+    rows: Count
+    features: Count
     title: str = ""
     licence: str = ""
     credit: str = ""
@@ -69,18 +59,18 @@ class Spec:
     package: Package | None = None
     system_folder: str | None = None
     delimiter: str = ","
-    skip: int = 0
+    skip: Whole = 0
     target: int = -1
     drop: list[int] = field(default_factory=list)
     drop_classes: list[str | int] = field(default_factory=list)
     codes: dict[str, float] = field(default_factory=dict)
     one_hot: bool = False
     side_by_side: bool = False
-    surplus_columns: int = 0
+    surplus_columns: Whole = 0
     extra: bool = False
-    extra_rows: int = 0
+    extra_rows: Whole = 0
     extra_fingerprint: str | None = None
-    seed: int = 0
+    seed: Whole = 0
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -89,15 +79,14 @@ class Spec:
 
 def names() -> list[str]:
     """The names of the data sets that come with the package."""
-    # file.yaml is the template for a user's own table.
-    return sorted(path.stem for path in _FOLDER.glob("*.yaml") if path.stem != "file")
+    return [name for name in specs.choices("dataset") if name not in TEMPLATES]
 
 
 def read_spec(name: str) -> dict[str, Any]:
     """The content of a data set's YAML file."""
-    if name not in (*names(), "file"):
+    if name not in specs.choices("dataset"):
         raise unknown("data set", name, names())
-    return yaml.load((_FOLDER / f"{name}.yaml").read_bytes(), _LOADER)
+    return specs.read_spec("dataset", name)
 
 
 def parse_spec(values: Mapping[str, Any]) -> Spec:
@@ -105,71 +94,19 @@ def parse_spec(values: Mapping[str, Any]) -> Spec:
     kind = values.get("format")
     if not isinstance(kind, str) or kind not in _FORMAT_KEYS:
         raise unknown("dataset.format", kind, [*_FORMAT_KEYS, "table"])
-    spec: Spec = _build(Spec, values, (*_COMMON, *_FORMAT_KEYS[kind]), "dataset")
-    classes = set(map(str, spec.classes))
-    needs = {
-        "rows": (spec.rows > 0, "at least 1"),
-        "features": (spec.features > 0, "at least 1"),
-        "n_test": (spec.n_test is None or 0 < spec.n_test < spec.rows, "null or from 1 to rows - 1"),
-        "delimiter": (
-            len(spec.delimiter) == 1 and spec.delimiter not in '\r\n"@',
-            "one separating character",
-        ),
-        "files": (kind == "synthetic" or bool(spec.files), "a list of at least one file"),
-        "classes": (
-            kind == "synthetic" or len(spec.classes) == len(classes) > 1,
-            "two or more distinct labels",
-        ),
-    }
-    for key in ("skip", "surplus_columns", "extra_rows", "seed"):
-        needs[key] = (getattr(spec, key) >= 0, "at least 0")
-    for key, (holds, wanted) in needs.items():
-        if not holds:
-            raise InputError(f"dataset.{key} must be {wanted}, not {getattr(spec, key)!r}")
+    if isinstance(package := values.get("package"), Mapping):
+        values = {**values, "package": build(Package, package, "dataset.package")}
+    spec = build(Spec, values, "dataset", (*_COMMON, *_FORMAT_KEYS[kind]))
+    if spec.n_test is not None and not 0 < spec.n_test < spec.rows:
+        raise _refuse(spec, "n_test", "null or from 1 to rows - 1")
+    if len(spec.delimiter) != 1 or spec.delimiter in '\r\n"@':
+        raise _refuse(spec, "delimiter", "one separating character")
+    if kind != "synthetic" and not spec.files:
+        raise _refuse(spec, "files", "a list of at least one file")
+    if kind != "synthetic" and not len(spec.classes) == len(set(map(str, spec.classes))) > 1:
+        raise _refuse(spec, "classes", "two or more distinct labels")
     return spec
 
 
-def _build(cls: Any, values: Mapping[str, Any], keys: Collection[str], where: str) -> Any:
-    for key in values:
-        if key not in keys:
-            raise unknown(f"{where} key", key, keys)
-    checked = {}
-    for item in fields(cls):
-        if item.name not in values:
-            if item.default is MISSING and item.default_factory is MISSING:
-                raise InputError(f"{where}.{item.name} is missing; set it to {_describe(item.type)}")
-            continue
-        value = values[item.name]
-        if not _matches(value, item.type):
-            raise InputError(f"{where}.{item.name} must be {_describe(item.type)}, not {value!r}")
-        if item.name == "package" and value is not None:
-            value = _build(Package, value, [key.name for key in fields(Package)], f"{where}.package")
-        checked[item.name] = value
-    return cls(**checked)
-
-
-def _matches(value: Any, kind: Any) -> bool:
-    origin, parts = get_origin(kind), get_args(kind)
-    if origin is UnionType:
-        return any(_matches(value, part) for part in parts)
-    if origin is list:
-        is_list = isinstance(value, Sequence) and not isinstance(value, str)
-        return is_list and all(_matches(item, parts[0]) for item in value)
-    if origin is dict:
-        return isinstance(value, Mapping) and all(
-            _matches(key, parts[0]) and _matches(item, parts[1]) for key, item in value.items()
-        )
-    if is_dataclass(kind):
-        return isinstance(value, Mapping)
-    return type(value) is kind or (kind is float and type(value) is int)
-
-
-def _describe(kind: Any) -> str:
-    origin, parts = get_origin(kind), get_args(kind)
-    if origin is UnionType:
-        return " or ".join(map(_describe, parts))
-    if origin is list:
-        return f"a list (each item {_describe(parts[0])})"
-    if origin is dict:
-        return f"a mapping from {_describe(parts[0])} to {_describe(parts[1])}"
-    return _TYPE_NAMES.get(kind, "a mapping")
+def _refuse(spec: Spec, key: str, wanted: str) -> InputError:
+    return InputError(f"dataset.{key} must be {wanted}, not {getattr(spec, key)!r}")

@@ -11,7 +11,8 @@ from typing import Any
 from sklearn.model_selection import ParameterGrid
 
 from ecb.errors import InputError, unknown
-from ecb.methods.specs import choices, is_file, read_spec
+from ecb.methods.specs import choices, describe_changes, is_file, read_spec
+from ecb.methods.validation import checked
 
 RESERVED = ("name", "title", "_target_", "semi_supervised", "grid", "paper_grid", "large_scale", "source")
 SEMI_SUPERVISED_HOMES = ("ecb.", "sklearn.semi_supervised.")
@@ -106,23 +107,19 @@ def load_method(
     if not isinstance(target := spec.get("_target_"), str):
         raise InputError(f"{source} needs the key _target_, the estimator's import path")
     takes_unlabeled = spec.get("semi_supervised", target.startswith(SEMI_SUPERVISED_HOMES))
-    if not isinstance(takes_unlabeled, bool):
-        raise unknown("semi_supervised value", takes_unlabeled, ["true", "false"])
-    settings = spec.get("large_scale", {}) if protocol == "large_scale" else {}
-    settings = settings | {key: value for key, value in spec.items() if key not in RESERVED}
-    changed = {key: value for key, value in changes.items() if key not in base or base[key] != value}
+    when_large = checked(spec.get("large_scale", {}), dict[str, Any], "algo.large_scale")
+    settings = {key: value for key, value in spec.items() if key not in RESERVED}
+    if protocol == "large_scale":
+        settings = when_large | settings
+    folder = Path(source).resolve().parent if is_file(source) else Path.cwd()
     method = Method(
         name=str(spec["name"]),
         target=target,
-        semi_supervised=takes_unlabeled,
+        semi_supervised=checked(takes_unlabeled, bool, "algo.semi_supervised"),
         settings=settings,
         candidates=_candidates(spec.get(grid) or spec.get("grid") or {}, settings),
-        variant=" ".join(
-            f"{key}={value}" for key, value in sorted(changed.items()) if key not in ("name", "title")
-        ),
-        folder=""
-        if source in method_names()
-        else str(Path(source if is_file(source) else "_").resolve().parent),
+        variant=describe_changes(base, changes),
+        folder="" if source in method_names() else str(folder),
     )
     method.check()
     return method

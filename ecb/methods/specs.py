@@ -1,5 +1,7 @@
-"""Finding the YAML description of a method, data set or experiment."""
+"""Reading the YAML description of a method, data set or experiment."""
 
+from collections.abc import Mapping
+from copy import deepcopy
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -26,7 +28,13 @@ def read_spec(group: str, source: str) -> dict[str, Any]:
         return {"name": Path(source).stem} | _read(Path(source))
     if source not in choices(group):
         raise unknown(group, source, choices(group))
-    return dict(_read_shipped(CONF / group / f"{source}.yaml"))
+    return deepcopy(_read_shipped(CONF / group / f"{source}.yaml"))
+
+
+def describe_changes(base: Mapping[str, Any], changes: Mapping[str, Any]) -> str:
+    """What sets a changed description apart, as "key=value ...". Its name and title do not."""
+    changed = [key for key in changes if key not in base or base[key] != changes[key]]
+    return " ".join(f"{key}={changes[key]}" for key in sorted(changed) if key not in ("name", "title"))
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -2,18 +2,17 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from time import perf_counter
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from ecb.core.arrays import Array, Matrix
+from ecb.core.workspace import Workspace, digest
 from ecb.methods.method import Method
-from ecb.methods.model_selection import LabeledKFold
-
-Tried: TypeAlias = dict[object, "Trial"]  # one estimator's trials on one split, by settings and inner fold
+from ecb.methods.model_selection import labeled_folds
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Problem:
     queries: Matrix
     asked: Array | None
     seed: int
-    tried: Tried = field(default_factory=dict)
+    workspace: Workspace | None = None  # where trials are kept, so that no fit is made twice
 
 
 @dataclass(frozen=True)
@@ -48,13 +47,18 @@ def fit(method: Method, estimator: Any, X: Matrix, codes: Array) -> Any:
 
 def try_candidates(method: Method, problem: Problem, candidates: list[dict[str, Any]]) -> Iterator[Trial]:
     """One trial a candidate. A trial that was made before comes without its estimator."""
-    fold = None if problem.asked is None else problem.asked.tobytes()
-    keys = [(method.semi_supervised, repr(method.settings | each), fold) for each in candidates]
-    new = [each for each, key in zip(candidates, keys, strict=True) if key not in problem.tried]
+    if (workspace := problem.workspace) is None:
+        yield from _make_trials(method, problem, candidates)
+        return
+    inputs = digest(problem.X, problem.codes, problem.queries, problem.asked, problem.seed)
+    estimator = method.target, method.folder, method.semi_supervised
+    keys = [(inputs, estimator, repr(method.settings | candidate)) for candidate in candidates]
+    kept = [workspace.get(key) for key in keys]
+    new = [candidate for candidate, trial in zip(candidates, kept, strict=True) if trial is None]
     trials = _make_trials(method, problem, new)
-    for key, candidate in zip(keys, candidates, strict=True):
-        trial = next(trials) if candidate in new else replace(problem.tried[key], settings=candidate)
-        problem.tried[key] = replace(trial, estimator=None)
+    for key, candidate, old in zip(keys, candidates, kept, strict=True):
+        trial = next(trials) if old is None else replace(old, settings=candidate)
+        workspace.put(key, replace(trial, estimator=None))
         yield trial
 
 
@@ -81,11 +85,10 @@ def choose_by_cv(method: Method, problem: Problem, folds: int) -> dict[str, Any]
 
     Held-out rows lose their label but stay among the rows, so that every fold shares the label-free work.
     """
-    known = problem.codes[problem.codes >= 0]
-    if len(method.candidates) == 1 or np.bincount(known).max() < 2:
+    if len(method.candidates) == 1:
         return method.candidates[0]
     mistakes = np.zeros(len(method.candidates))
-    for _, held_out in LabeledKFold(folds, random_state=problem.seed).split(None, problem.codes):
+    for held_out in labeled_folds(problem.X, problem.codes, folds, problem.seed):
         codes = problem.codes.copy()
         codes[held_out] = -1
         inner = replace(problem, codes=codes, queries=problem.X[held_out], asked=held_out)

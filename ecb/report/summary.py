@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from ecb.bench.runs import SERIES
+from ecb.bench.runs import DATA, SERIES
 from ecb.report.published import published
 
 SAME_PAPER_ROW = {"ecb_printed": "ecb"}
@@ -33,7 +33,7 @@ def summarize(runs: pd.DataFrame) -> pd.DataFrame:
 def overall(summary: pd.DataFrame) -> pd.DataFrame:
     """Means over the data sets that have a complete result. `paper` is blank unless it covers them all."""
     complete = summary[(summary["problems"] == "") & summary["error"].notna()]
-    groups = complete.groupby([name for name in SERIES if name != "dataset"], sort=False)
+    groups = complete.groupby([name for name in SERIES if name not in DATA], sort=False)
     return (
         groups.agg(
             error=("error", "mean"),

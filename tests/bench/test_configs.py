@@ -22,10 +22,7 @@ def test_hydra_reads_each_file_as_we_do(group):
 def test_a_methods_grid_starts_with_its_defaults(name):
     method = load_method(name)
     assert method.name == name and is_classifier(method.build())
-    first = dict(method.candidates[0])
-    if method.build().get_params().get("C") == "deprecated":  # scikit-learn 1.10 keeps the default in alpha
-        first["alpha"] = 1 / first.pop("C")
-    assert str(method.build(**first)) == str(method.build())
+    assert str(method.build(**method.candidates[0])) == str(method.build())
 
 
 @pytest.mark.parametrize(("name", "size"), [("ecb", 200), ("cboost", 200), ("mcssb", 72), ("regboost", 24)])

@@ -6,7 +6,7 @@ from pandas.testing import assert_frame_equal
 
 from ecb.bench.cell import run_cell
 from ecb.bench.runner import run
-from ecb.bench.runs import read_runs, update_runs, write_runs
+from ecb.bench.runs import read_runs, write_runs
 from ecb.bench.store import Store
 from ecb.report.published import published
 from ecb.report.summary import summarize
@@ -142,13 +142,6 @@ def test_names_survive_the_file_and_are_no_formulas(plan, store, tmp_path, name)
     assert ",=" not in (tmp_path / "runs.csv").read_text()
 
 
-def test_new_results_replace_old_ones_but_absent_data_does_not(plan, store):
-    old = run(plan("majority") + plan("1nn"), store)
-    new = old[old["algo"] == "1nn"].assign(error=1.0)
-    assert update_runs(old, new)["error"].tolist() == [*old["error"][:2], 1, 1]
-    assert_frame_equal(update_runs(old, new.assign(status="no data")), old)
-
-
 @pytest.mark.parametrize("experiment", ["inductive", "transductive"])
 def test_cells_that_share_fits_give_their_own_results(plan, tmp_path, experiment):
     plans = [plan(algo, experiment, tunings=["cv", "oracle"], labels=20) for algo in ("ecb_printed", "ecb")]
@@ -156,8 +149,8 @@ def test_cells_that_share_fits_give_their_own_results(plan, tmp_path, experiment
     store = Store(tmp_path)
     run(entries, store)
     for entry in entries:
-        trials = store.get([entry.key])[entry.key]["trials"], run_cell(entry.cell)["trials"]
-        shared, alone = ([(trial["settings"], trial["error"]) for trial in each] for each in trials)
+        outcomes = store.get([entry.key])[entry.key], run_cell(entry.cell)
+        shared, alone = ([(score.settings, score.error) for score in each.scores] for each in outcomes)
         assert shared == alone
 
 

@@ -43,8 +43,8 @@ def test_each_published_set_has_one_description_which_is_not_generated():
         ("wdbc", {"package": {"module": "x"}}, "dataset.package.folder is missing"),
         ("secstr", {"extra": "no"}, "dataset.extra must be true or false, not 'no'"),
         ("synthetic_susy", {"rows": True}, "dataset.rows must be a whole number"),
-        ("synthetic_susy", {"rows": 0}, "dataset.rows must be at least 1"),
-        ("synthetic_susy", {"seed": -1}, "dataset.seed must be at least 0"),
+        ("synthetic_susy", {"rows": 0}, "dataset.rows must be a whole number from 1"),
+        ("synthetic_susy", {"seed": -1}, "dataset.seed must be a whole number from 0"),
         ("synthetic_susy", {"rows": 10**15}, "more than is free"),
     ],
 )

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ecb.bench.runs import build_runs
+from ecb.bench.runs import COLUMNS, typed_runs
 from ecb.report.results import LARGE, REFERENCES, paper_sets
 
 ABSENT = ("acoustic", "hepmass", "susy")
@@ -55,7 +55,7 @@ def made_up(
             if row["status"] != "ok":
                 row |= {"error": None, "fit_seconds": None, "peak_mb": None}
         rows.append(row)
-    return build_runs(rows)
+    return typed_runs(pd.DataFrame(rows, columns=COLUMNS))
 
 
 def everything(n_sets=20, splits=10):

@@ -1,6 +1,6 @@
 name: logistic
 title: Logistic regression
-_target_: sklearn.linear_model.LogisticRegression
+_target_: ecb.methods.logistic.LogisticClassifier
 semi_supervised: false
 max_iter: 1000
 grid: {C: [1.0, 0.1, 10.0]}

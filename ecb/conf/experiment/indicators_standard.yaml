@@ -1,4 +1,0 @@
-# Covtype with scaling=standard.
-name: indicators_standard
-extends: indicators_numeric
-scaling: standard
