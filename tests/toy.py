@@ -21,11 +21,11 @@ def blobs(n_rows=150, n_classes=3, per_class=4, spread=1.0, seed=0):
     return X, truth, hide(truth, per_class, seed)
 
 
-def cluster_loss(X, y, sigma=0.5, n_clusters=4):
+def cluster_loss(X, y, sigma=0.5, n_clusters=4, search="exact"):
     """A loss over soft clusters, and its neighbours."""
     clusters = find_clusters(X, "kmeans", n_clusters, 20, 0)
-    around = find_neighborhood(clusters, 10, "exact", 0)
-    return ClusterLoss(clusters, around, y, sigma), around.neighbors
+    around = find_neighborhood(clusters, 10, search, 0)
+    return ClusterLoss(clusters, around, y, sigma), around.neighbors()
 
 
 def numeric_gradient(function, point, step=1e-6):

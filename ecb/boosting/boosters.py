@@ -13,13 +13,14 @@ from ecb.boosting.algorithm import Booster
 from ecb.boosting.cluster_based import RadialClassifier
 from ecb.boosting.ensemble import Ensemble, Learner
 from ecb.boosting.loss import ClusterLoss
-from ecb.boosting.neighbors import build_tree
+from ecb.boosting.neighbors import build_tree, jittered, search_points
 from ecb.boosting.pool import draw_pool
 from ecb.boosting.readout import NeighborReadout
 from ecb.boosting.selection import SELECTIONS, AllRows, Selector, Subsets
 from ecb.boosting.timing import Stopwatch
 from ecb.core.arrays import Array, Matrix, draw_seed, sample, softmax
 from ecb.core.rules import FLAG, count, number, one_of, positive
+from ecb.core.threads import map_rows
 from ecb.errors import InputError
 
 CANDIDATES_PER_ROW = 10  # d = 1,000 for s = 100
@@ -56,12 +57,12 @@ class ClusterBooster(RadialClassifier):
         held_out = self._hold_out(codes, rng)
         visible = codes.copy()
         visible[held_out] = -1
-        loss, around = self._build_loss(X, visible, seed, clock)
-        widths = self.width_factor * loss.clusters.widths
+        loss, _ = self._build_loss(X, visible, seed, clock)
+        clusters = loss.clusters
         booster = Booster(
             loss=loss,
             selector=self._selector(loss),
-            widths=widths,
+            width_factor=self.width_factor,
             unlabeled_weight=self.unlabeled_weight,
             learning_rate=self.learning_rate,
             alpha_range=(self.alpha_min, self.alpha_max),
@@ -70,14 +71,20 @@ class ClusterBooster(RadialClassifier):
             rng=rng,
             clock=clock,
         )
-        learners = self._boost(booster, held_out, codes[held_out])
+        learners, self._pool_codes = self._boost(booster, held_out, codes[held_out])
         self.n_iter_ = len(learners) - 1
-        self.ensemble_ = Ensemble.fold(loss.clusters.rows, widths, learners)
+        self.ensemble_ = Ensemble.fold(clusters.rows, self.width_factor * clusters.widths, learners)
         self.readout_: NeighborReadout | None = None
         if self.readout == "neighbors":
-            tree = build_tree(around.points)
-            self.readout_ = NeighborReadout(loss.clusters, tree, codes, self.n_neighbors, self.sigma, seed)
-            self.opinions_ = self.readout_.opinions(self.ensemble_.logits(loss.clusters.rows))
+            tree = build_tree(jittered(search_points(clusters.posteriors, clusters.rows, seed), seed))
+            self.readout_ = NeighborReadout(clusters, tree, codes, self.n_neighbors, self.sigma, seed)
+            self.opinions_ = self.readout_.opinions(self.ensemble_.logits(clusters.rows))
+            self._pool_codes = None
+
+    def _transduce(self, X: Matrix) -> Array:
+        """If the pool was all the rows, the last round has labelled them already."""
+        codes, self._pool_codes = self._pool_codes, None
+        return codes if codes is not None and len(codes) == X.shape[0] else super()._transduce(X)
 
     def _hold_out(self, codes: Array, rng: np.random.Generator) -> Array:
         """Validation rows, out of the given labels. Every class keeps a label to train on."""
@@ -89,20 +96,22 @@ class ClusterBooster(RadialClassifier):
             raise InputError("early_stopping needs a class with two labels; set early_stopping=False")
         return spare[: max(1, round(self.validation_fraction * len(labeled)))]
 
-    def _boost(self, booster: Booster, held_out: Array, truth: Array) -> list[Learner]:
+    def _boost(self, booster: Booster, held_out: Array, truth: Array) -> tuple[list[Learner], Array | None]:
+        """The learners to keep and, if that is all of them, the classes that they give the pool."""
         learners, errors = [], []
         for learner, logits in islice(booster.learners(), self.n_estimators + 1):
+            booster.clock.report(f"finished round {len(learners)} of {self.n_estimators}")
             learners.append(learner)
             if len(held_out):
                 errors.append(np.mean(logits[held_out].argmax(axis=1) != truth))
                 if len(errors) - 1 - np.argmin(errors) >= self.n_iter_no_change:
                     self.termination_condition_ = "validation_error"
                     # Few validation rows give many ties; the latest of them has fitted the labels best.
-                    return learners[: len(errors) - np.argmin(errors[::-1])]
+                    return learners[: len(errors) - np.argmin(errors[::-1])], None
         self.termination_condition_ = (
             "n_estimators" if len(learners) > self.n_estimators else "zero_residuals"
         )
-        return learners
+        return learners, map_rows(lambda rows: logits[rows].argmax(axis=1).astype(np.int32), len(logits))
 
     def _predict_proba(self, X: Matrix) -> Array:
         if self.readout_ is not None:
@@ -140,7 +149,7 @@ class CBoostClassifier(ClusterBooster):
     """
 
     def _selector(self, loss: ClusterLoss) -> Selector:
-        return AllRows(self.subset_size)
+        return AllRows(len(loss.is_labeled), self.subset_size)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -257,6 +266,7 @@ class ECBClassifier(ClusterBooster):
                 rows = sample(np.arange(len(codes)), compression.SAMPLE_ROWS, rng)
                 self.ensemble_ = compression.compress(self.ensemble_, self.frame_.lift(X[rows]), rng)
             self.timings_ |= clock.seconds
+            self._pool_codes = None
 
     def _n_candidates(self) -> int:
         return self.n_candidates or CANDIDATES_PER_ROW * self.subset_size

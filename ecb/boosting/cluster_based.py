@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ecb.boosting.loss import ClusterLoss
-from ecb.boosting.neighbors import SEARCHES
-from ecb.boosting.structure import Neighborhood, find_clusters, find_neighborhood
+from ecb.boosting.neighbors import SEARCHES, Neighborhood
+from ecb.boosting.structure import find_clusters, find_neighborhood
 from ecb.boosting.timing import Stopwatch
 from ecb.core.arrays import Array, Matrix
 from ecb.core.estimator import SemiSupervisedClassifier
@@ -51,9 +51,11 @@ class ClusterBasedClassifier(SemiSupervisedClassifier):
         n_clusters = int(self.clusters_per_class) * len(self.classes_)
         with clock("clustering"):
             clusters = find_clusters(X, self.clusterer, n_clusters, self.n_landmarks, seed)
+        clock.report("clustered the rows")
         with clock("neighbours"):
             around = find_neighborhood(clusters, self.n_neighbors, self.neighbors, seed)
             loss = ClusterLoss(clusters, around, codes, self.sigma)
+        clock.report("found the neighbours")
         self.frame_, self.timings_ = clusters.frame, clock.seconds
         return loss, around
 

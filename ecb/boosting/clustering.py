@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 import numpy as np
 from scipy import linalg, sparse
@@ -10,14 +10,14 @@ from sklearn.base import clone
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
-from sklearn.preprocessing import normalize
 
-from ecb.core.arrays import Array, Matrix, dense, one_hot, sample, softmax
-from ecb.core.threads import map_rows
+from ecb.core.arrays import Array, Matrix, dense, one_hot, row_sum, sample, softmax
 from ecb.core.workspace import shared
 
 NEAREST_LANDMARKS = 5
-MIXTURE_ROWS = 10_000  # centres and covariances gain nothing from more rows
+PARTITION_ROWS = 20_000  # landmarks and their graph gain nothing from more rows
+MIXTURE_ROWS = 10_000  # nor do centres and covariances
+WILD_NORM = 30.0  # a row this many times as far out as is usual would set every mean by itself
 
 
 class Partition(Protocol):
@@ -31,9 +31,9 @@ def fit_partition(lifted: Matrix, clusterer: Any, n_clusters: int, n_landmarks: 
         # Repeated rows may leave fewer clusters than were asked for, which does no harm.
         warnings.simplefilter("ignore", ConvergenceWarning)
         if clusterer == "lsc":
-            return _fit_spectral(lifted, n_clusters, n_landmarks, seed)
+            return _fit_spectral(_typical_rows(lifted, PARTITION_ROWS, seed), n_clusters, n_landmarks, seed)
         if clusterer == "kmeans":
-            return _fit_kmeans(_bounded(lifted, seed), n_clusters, seed)
+            return _fit_kmeans(_typical_rows(lifted, MIXTURE_ROWS, seed), n_clusters, seed)
         model = clone(clusterer)
         if model.get_params().get("random_state", seed) is None:
             model.set_params(random_state=seed)
@@ -79,18 +79,46 @@ class Landmarks:
     def affinities(self, lifted: Matrix) -> sparse.csr_array:
         """Z: each row's weights on its nearest landmarks, summing to 1."""
         n_rows, n_near = lifted.shape[0], min(NEAREST_LANDMARKS, len(self.centers))
-
-        def nearest(rows: slice) -> Array:
-            squared = _squared_distances(lifted[rows], self.centers)
-            index = squared.argpartition(n_near - 1, axis=1)[:, :n_near]
-            return np.stack([index, np.sqrt(np.take_along_axis(squared, index, axis=1))], axis=1)
-
-        index, distances = map_rows(nearest, n_rows).transpose(1, 0, 2)
-        weights = softmax(distances / (-2 * self.bandwidth**2))
+        index, squared = _smallest(_squared_distances(lifted, self.centers), n_near)
+        weights = softmax(np.sqrt(squared.clip(0), dtype=float) / (-2 * self.bandwidth**2))
         return sparse.csr_array(
-            (weights.ravel(), index.astype(np.int32).ravel(), n_near * np.arange(n_rows + 1)),
+            (weights.ravel(), index.ravel(), n_near * np.arange(n_rows + 1, dtype=np.int32)),
             shape=(n_rows, len(self.centers)),
         )
+
+
+def _smallest(values: Array, count: int) -> tuple[Array, Array]:
+    """The columns and values of each row's few smallest entries, which are overwritten.
+
+    A pass of `argmin` for each is several times quicker than a partition.
+    """
+    rows = np.arange(len(values))
+    columns = np.empty((len(values), count), np.int32, order="F")
+    smallest = np.empty((len(values), count), values.dtype, order="F")
+    for rank in range(count):
+        columns[:, rank] = found = values.argmin(axis=1)
+        smallest[:, rank] = values[rows, found]
+        values[rows, found] = np.inf
+    return columns, smallest
+
+
+@dataclass(frozen=True)
+class DiagonalMixture:
+    """A fitted Gaussian mixture's `predict_proba` as two products, at a quarter of scikit-learn's cost."""
+
+    quadratic: Array
+    linear: Array
+    constant: Array
+
+    @classmethod
+    def of(cls, mixture: GaussianMixture) -> Self:
+        means, precisions = mixture.means_, mixture.precisions_
+        log_heights = np.log(mixture.weights_) + np.log(precisions).sum(axis=1) / 2
+        return cls(-precisions / 2, means * precisions, log_heights - (means**2 * precisions).sum(axis=1) / 2)
+
+    def posteriors(self, points: Array) -> Array:
+        log_densities = (self.quadratic @ points.T**2 + self.linear @ points.T).T + self.constant
+        return softmax(log_densities)
 
 
 @dataclass(frozen=True)
@@ -99,18 +127,18 @@ class SpectralPartition:
 
     landmarks: Landmarks
     projection: Array
-    mixture: GaussianMixture
+    mixture: DiagonalMixture
 
     def posteriors(self, lifted: Matrix) -> Array:
-        return self.mixture.predict_proba(normalize(self.landmarks.affinities(lifted) @ self.projection))
+        return self.mixture.posteriors(_unit_rows(self.landmarks.affinities(lifted) @ self.projection))
 
 
 def _fit_spectral(lifted: Matrix, n_clusters: int, n_landmarks: int, seed: int) -> SpectralPartition:
     landmarks, affinities, projection = landmark_spectrum(lifted, n_landmarks, seed)
     projection = projection[:, :n_clusters].copy()
-    embedding = normalize(_bounded(affinities, seed) @ projection)
+    embedding = _unit_rows(_bounded(affinities, MIXTURE_ROWS, seed) @ projection)
     mixture = GaussianMixture(n_clusters, covariance_type="diag", random_state=seed).fit(embedding)
-    return SpectralPartition(landmarks, projection, mixture)
+    return SpectralPartition(landmarks, projection, DiagonalMixture.of(mixture))
 
 
 @shared
@@ -120,15 +148,17 @@ def landmark_spectrum(lifted: Matrix, n_landmarks: int, seed: int) -> tuple[Land
     model = KMeans(n_landmarks, init="random", n_init=1, max_iter=5, random_state=seed)
     distinct = {center.tobytes(): center for center in model.fit(_coordinates(lifted)).cluster_centers_}
     centers = np.array(list(distinct.values()))
-    mean_distance = float(np.sqrt(_squared_distances(_bounded(lifted, seed), centers)).mean())
-    landmarks = Landmarks(centers, mean_distance or 1.0)
+    distances = np.sqrt(_squared_distances(_bounded(lifted, MIXTURE_ROWS, seed), centers).clip(0))
+    landmarks = Landmarks(centers, float(distances.mean()) or 1.0)
     affinities = landmarks.affinities(lifted)
     roots = np.sqrt(np.maximum(affinities.sum(axis=0), 1e-12))
     gram = dense(affinities.T @ affinities) / np.outer(roots, roots)
     # A disconnected graph repeats the eigenvalue 1, so "the first" vector need not be the constant one.
-    values, vectors = linalg.eigh(gram - np.outer(roots, roots) / (roots @ roots), driver="evd")
-    scales = np.where(values > 1e-9, 1 / np.sqrt(np.maximum(values, 1e-9)), 0.0)
-    return landmarks, affinities, (vectors * scales / roots[:, None])[:, ::-1]
+    constant = np.outer(roots, roots) / (roots @ roots)
+    values, vectors = linalg.eigh(gram - constant, driver="evd")
+    inverse_singular_values = np.where(values > 1e-9, 1 / np.sqrt(np.maximum(values, 1e-9)), 0.0)
+    projection = vectors * inverse_singular_values / roots[:, None]
+    return landmarks, affinities, projection[:, ::-1]
 
 
 def _coordinates(lifted: Matrix) -> Matrix:
@@ -138,10 +168,26 @@ def _coordinates(lifted: Matrix) -> Matrix:
     return rows
 
 
-def _bounded(rows: Matrix, seed: int) -> Matrix:
-    return rows[sample(np.arange(rows.shape[0]), MIXTURE_ROWS, np.random.default_rng(seed))]
+def _unit_rows(values: Array) -> Array:
+    return values / np.sqrt(np.maximum(row_sum(values**2), 1e-30))
+
+
+def _bounded(rows: Matrix, size: int, seed: int) -> Matrix:
+    return rows[sample(np.arange(rows.shape[0]), size, np.random.default_rng(seed))]
+
+
+def _typical_rows(lifted: Matrix, size: int, seed: int) -> Matrix:
+    """At most `size` rows, with an ordinary row in place of each wild one.
+
+    Dropping those instead would shift the rest, and so change every random start.
+    """
+    rows = _bounded(lifted, size, seed)
+    norms = np.sqrt(dense(rows[:, [-2]])).ravel()
+    is_wild = norms > WILD_NORM * max(np.median(norms), 1.0)
+    return rows[np.where(is_wild, is_wild.argmin(), np.arange(len(norms)))]
 
 
 def _squared_distances(lifted: Matrix, centers: Array) -> Array:
+    """From each row to each centre. Rounding may leave a zero slightly negative."""
     norms = np.einsum("ij,ij->i", centers, centers)
-    return np.maximum(lifted @ np.vstack([-2 * centers.T, np.ones_like(norms), norms]), 0)
+    return lifted @ np.vstack([-2 * centers.T, np.ones_like(norms), norms])

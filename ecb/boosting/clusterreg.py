@@ -30,18 +30,18 @@ class ClusterRegClassifier(RadialClassifier):
         loss, around = self._build_loss(X, codes, draw_seed(rng), clock)
         rows, widths = loss.clusters.rows, self.width_factor * loss.clusters.widths
         with clock("network"):
-            design = design_matrix(GaussianBasis.around(rows, widths).values(rows), np.float32)
+            design = design_matrix(GaussianBasis.around(rows, widths).values(rows))
             alpha = rng.uniform(self.alpha_min, self.alpha_max)
             network = NetworkLoss(
                 design, loss.initial_targets(), loss.row_weights(self.unlabeled_weight), alpha
             )
             weights = irls(network, PRETRAINING_EPOCHS, tolerance=1e-2)
             # Dividing Eq. 2 by v, not by the penalties' sum, only rescales a row's weight.
-            shares = np.where(loss.is_labeled, 1, np.exp(loss.log_penalty_sums) / around.neighbors.shape[1])
+            shares = np.where(loss.is_labeled, 1, np.exp(loss.log_penalty_sums) / around.n_neighbors)
             network = replace(network, row_weights=network.row_weights * shares[:, None])
             self.n_iter_ = 0
             while self.n_iter_ < self.max_iter:
-                targets = loss.targets(softmax(design @ weights.astype(np.float32)).astype(float))
+                targets = loss.targets(network.probabilities(weights))
                 if self.n_iter_ and np.abs(targets - network.targets).max() < SETTLED:
                     break
                 network = replace(network, targets=targets)

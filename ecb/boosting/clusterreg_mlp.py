@@ -9,8 +9,9 @@ from scipy.optimize import minimize
 
 from ecb.boosting.cluster_based import ClusterBasedClassifier
 from ecb.boosting.loss import cross_entropy
-from ecb.boosting.neighbors import neighbor_matrix
-from ecb.boosting.structure import Clusters, Neighborhood
+from ecb.boosting.neighbors import Neighborhood
+from ecb.boosting.smoother import neighbor_distances, neighbor_matrix
+from ecb.boosting.structure import Clusters
 from ecb.boosting.timing import Stopwatch
 from ecb.core.arrays import Array, Matrix, dense, draw_seed, row_sum, softmax
 from ecb.core.rules import count, positive
@@ -121,9 +122,11 @@ def _inputs(lifted: Matrix) -> Matrix:
 @shared
 def _penalties(clusters: Clusters, around: Neighborhood, kappa: float) -> Matrix:
     """The penalties over v. s is the correlation of two posteriors times one less their scaled distance."""
-    centred = clusters.posteriors - clusters.posteriors.mean(axis=1, keepdims=True)
+    posteriors, neighbors = clusters.posteriors.astype(float), around.neighbors()
+    centred = posteriors - posteriors.mean(axis=1, keepdims=True)
     centred /= np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-12)
-    correlations = np.einsum("ng,nvg->nv", centred, centred[around.neighbors])
-    similarity = np.clip(correlations * (1 - np.sqrt(around.squared / 2)), 0, 1)
-    penalties = np.sin(np.pi / 2 * similarity**kappa) / around.neighbors.shape[1]
-    return neighbor_matrix(penalties, around.neighbors, len(penalties))
+    correlations = np.einsum("ng,nvg->nv", centred, centred[neighbors])
+    distances = np.sqrt(neighbor_distances(posteriors, posteriors, neighbors) / 2)  # at most 1
+    similarity = np.clip(correlations * (1 - distances), 0, 1)
+    penalties = np.sin(np.pi / 2 * similarity**kappa) / around.n_neighbors
+    return neighbor_matrix(penalties, neighbors, len(penalties))

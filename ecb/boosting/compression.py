@@ -26,7 +26,7 @@ def compress(ensemble: Ensemble, lifted: Matrix, rng: np.random.Generator) -> En
         if size > 0.7 * len(order):
             break
         centers, widths = ensemble.centers[order[:size]], ensemble.widths[order[:size]]
-        design = design_matrix(GaussianBasis.around(centers, widths).values(fit_rows))
+        design = design_matrix(GaussianBasis.around(centers, widths).values(fit_rows), dtype=float)
         factor = linalg.cho_factor(design.T @ design + RIDGE * len(design) * np.eye(size + 1))
         weights = linalg.cho_solve(factor, design.T @ goal)
         found = softmax(
@@ -51,7 +51,7 @@ def _project(ensemble: Ensemble, rows: Matrix, design: Array, factor: tuple[Arra
     moments = np.zeros((design.shape[1], len(ensemble.weights)))
     for start in range(0, len(design), 512):
         at = slice(start, start + 512)
-        moments += design[at].T @ design_matrix(ensemble.basis.values(rows[at]))
+        moments += design[at].T @ design_matrix(ensemble.basis.values(rows[at]), dtype=float)
     mapping = linalg.cho_solve(factor, moments).T
     kept = np.arange(design.shape[1] - 1)
     return [Learner(kept, mapping[np.r_[centers, -1]].T @ weights) for centers, weights in ensemble.learners]

@@ -3,13 +3,17 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ecb.boosting.neighbors import neighbor_matrix, normalized_penalties
-from ecb.boosting.structure import Clusters, Neighborhood
-from ecb.core.arrays import Array, Matrix, one_hot, row_max, row_sum, softmax
+from ecb.boosting.columns import block_rows, with_last_class
+from ecb.boosting.neighbors import Neighborhood
+from ecb.boosting.smoother import Smoother, normalized_penalties
+from ecb.boosting.structure import Clusters
+from ecb.core.arrays import Array, one_hot, row_max, row_sum
+from ecb.core.threads import map_rows, map_tasks, row_blocks
 from ecb.core.workspace import shared
 
 MAX_HALVINGS = 20
 PAIRS_AT_ONCE = 2**20
+ROUNDING = 1e-6  # a relative change that float32 sums cannot tell from none
 
 
 class ClusterLoss:
@@ -18,9 +22,11 @@ class ClusterLoss:
     def __init__(self, clusters: Clusters, around: Neighborhood, codes: Array, sigma: float) -> None:
         self.clusters, self.sigma = clusters, sigma
         self.is_labeled = codes >= 0
-        self.labeled, self.unlabeled = np.flatnonzero(self.is_labeled), np.flatnonzero(~self.is_labeled)
+        self.labeled = np.flatnonzero(self.is_labeled)
+        self.unlabeled = np.flatnonzero(~self.is_labeled).astype(np.int32)
         self.labels = one_hot(codes[self.labeled], int(codes.max()) + 1)
-        self.smoother, self.log_penalty_sums = _smoother(around, sigma)
+        self.smoother = _smoother(clusters, around, sigma)
+        self.log_penalty_sums = self.smoother.log_penalty_sums
 
     def row_weights(self, unlabeled_weight: float, rows: Array | slice = slice(None)) -> Array:
         """1/l for a labelled row and λ max(q_n)/u for the others, as a column; l and u count `rows`."""
@@ -29,21 +35,30 @@ class ClusterLoss:
         scale = unlabeled_weight / max(1, len(is_labeled) - n_labeled)
         return np.where(is_labeled, 1 / n_labeled, scale * self.clusters.confidence[rows])[:, None]
 
-    def initial_targets(self) -> Array:
-        """Eq. 4: the labels in a row's cluster, weighted by Eq. 3; uniform where there are none."""
+    def initial_targets(self, rows: Array | slice = slice(None)) -> Array:
+        """Eq. 4 on `rows`: the labels in a row's cluster, weighted by Eq. 3; uniform where there are none."""
         posteriors, assignment = self.clusters.posteriors, self.clusters.assignment
-        targets = np.full((len(assignment), self.labels.shape[1]), 1 / self.labels.shape[1])
-        for cluster in np.unique(assignment[self.labeled]):
-            inside = assignment[self.labeled] == cluster
-            members = np.flatnonzero(assignment == cluster)
-            for rows in np.array_split(members, 1 + len(members) * inside.sum() // PAIRS_AT_ONCE):
-                squared = cdist(posteriors[rows], posteriors[self.labeled[inside]], "sqeuclidean")
-                targets[rows] = normalized_penalties(squared, self.sigma)[0] @ self.labels[inside]
-        return self.with_labels(targets)
+        rows, n_classes = np.arange(len(assignment))[rows], self.labels.shape[1]
+        is_labeled = self.is_labeled[rows]
+        targets = np.full((len(rows), n_classes), 1 / n_classes)
+        targets[is_labeled] = self.labels[np.searchsorted(self.labeled, rows[is_labeled])]
+        label_clusters, row_clusters = assignment[self.labeled], np.where(is_labeled, -1, assignment[rows])
+        for cluster in np.intersect1d(label_clusters, row_clusters):
+            inside, members = label_clusters == cluster, np.flatnonzero(row_clusters == cluster)
+            for part in np.array_split(members, 1 + len(members) * inside.sum() // PAIRS_AT_ONCE):
+                squared = cdist(posteriors[rows[part]], posteriors[self.labeled[inside]], "sqeuclidean")
+                targets[part] = normalized_penalties(squared, self.sigma) @ self.labels[inside]
+        return targets
 
-    def targets(self, probabilities: Array) -> Array:
+    def targets(self, probabilities: Array, out: Array | None = None) -> Array:
         """Eq. 2 on unlabelled rows, and the labels elsewhere."""
-        return self.with_labels(self.smoother @ self.with_labels(probabilities.copy()))
+        opinions = np.array(probabilities[:, :-1], np.float32, order="C")  # γ
+        opinions[self.labeled] = self.labels[:, :-1]
+        averages = self.smoother.average(opinions)
+        targets = map_rows(
+            lambda rows: with_last_class(averages[rows], 1), len(averages), block_rows(probabilities), out
+        )
+        return self.with_labels(targets)
 
     def with_labels(self, values: Array) -> Array:
         """Overwrite the labelled rows with their labels; for probabilities this gives γ."""
@@ -52,9 +67,8 @@ class ClusterLoss:
 
 
 @shared
-def _smoother(around: Neighborhood, sigma: float) -> tuple[Matrix, Array]:
-    weights, log_sums = normalized_penalties(around.squared, sigma)
-    return neighbor_matrix(weights, around.neighbors, len(weights)), log_sums
+def _smoother(clusters: Clusters, around: Neighborhood, sigma: float) -> Smoother:
+    return Smoother(clusters.posteriors, around, sigma)
 
 
 def cross_entropy(logits: Array, targets: Array, weights: Array) -> float:
@@ -67,19 +81,46 @@ def multiplier_derivatives(
     probabilities: Array, outputs: Array, targets: Array, weights: Array
 ) -> tuple[Array, Array]:
     """The gradient and Hessian of Eq. 1 in β, at β = 0, for a base learner with these linear outputs."""
-    gradient = (weights.T @ ((probabilities - targets) * outputs)).ravel()
-    spread = probabilities * outputs
-    return gradient, np.diag((weights.T @ (spread * outputs)).ravel()) - (weights * spread).T @ spread
+    weighted = weights * outputs
+    gradient = np.einsum("nk,nk->k", weighted, probabilities - targets)
+    # Eq. 10's f_j (δ_jk - f_k), with 1 - f_j taken row by row: as a difference of sums it would cancel.
+    hessian = -(weighted * probabilities).T @ (outputs * probabilities)
+    variances = probabilities * (1 - probabilities)
+    np.fill_diagonal(hessian, np.einsum("nk,nk,nk->k", weighted, outputs, variances))
+    return gradient.astype(float), hessian.astype(float)
 
 
-def find_multipliers(logits: Array, outputs: Array, targets: Array, weights: Array, rate: float) -> Array:
+def loss_change(probabilities: Array, shifts: Array, targets: Array, weights: Array) -> float:
+    """How much Eq. 1 rises when `shifts` are added to the logits. Not finite if they are far too large."""
+    with np.errstate(all="ignore"):
+        normalizers = (probabilities * np.exp(shifts)).sum(axis=1)
+        return float(weights[:, 0] @ (np.log(normalizers) - (targets * shifts).sum(axis=1)))
+
+
+def find_multipliers(
+    probabilities: Array, outputs: Array, targets: Array, weights: Array, rate: float
+) -> Array:
     """ηβ of Eq. 10 and 11, halved until the loss does not rise."""
-    gradient, hessian = multiplier_derivatives(softmax(logits), outputs, targets, weights)
-    # With two classes the outputs are opposite, so the Hessian is singular.
-    step = -rate * np.linalg.lstsq(hessian, gradient, rcond=1e-9)[0]
-    before = cross_entropy(logits, targets, weights)
+    blocks = row_blocks(len(outputs), block_rows(outputs))
+
+    def derivatives(rows: slice) -> tuple[Array, Array]:
+        return multiplier_derivatives(probabilities[rows], outputs[rows], targets[rows], weights[rows])
+
+    def change(rows: slice) -> float:
+        return loss_change(probabilities[rows], step * outputs[rows], targets[rows], weights[rows])
+
+    gradients, hessians = zip(*map_tasks(derivatives, blocks), strict=True)
+    step = (-rate * _solve_newton(sum(hessians), sum(gradients))).astype(outputs.dtype)
     for _ in range(MAX_HALVINGS):
-        if cross_entropy(logits + step * outputs, targets, weights) <= before:
+        if -np.inf < sum(map_tasks(change, blocks)) <= ROUNDING * weights.sum():
             return step
         step /= 2
     return np.zeros_like(step)
+
+
+def _solve_newton(hessian: Array, gradient: Array) -> Array:
+    """The shortest β with Hβ = g."""
+    if len(gradient) == 2:  # the two outputs are opposite, so H is singular and they share one multiplier
+        curvature = hessian.sum()
+        return np.full(2, gradient.sum() / curvature if curvature > 0 else 0.0)
+    return np.linalg.lstsq(hessian, gradient, rcond=ROUNDING)[0]

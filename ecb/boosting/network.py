@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
+from ecb.boosting.columns import with_last_class
 from ecb.core.arrays import Array, row_sum, softmax
 
 # Relative, because the targets softmax(r) are so nearly uniform that any gradient is tiny.
@@ -16,16 +17,22 @@ MIN_SPREAD = 1e-3  # a flatter basis output is mostly float32 rounding
 
 @dataclass(frozen=True)
 class NetworkLoss:
-    """Eq. 5 as a function of the weights W, with the ridge term counted once."""
+    """Eq. 5 as a function of the weights W, with the ridge term counted once.
+
+    Each row of W sums to 0, as it does at the optimum and at every step from 0 towards it.
+    """
 
     design: Array  # Φ, with its column of ones
     targets: Array
     row_weights: Array
     alpha: float
 
+    def probabilities(self, weights: Array) -> Array:
+        return softmax(self._forward(weights))
+
     def gradient(self, weights: Array) -> tuple[Array, Array]:
         """Eq. 7 summed over the rows, and the network's probabilities."""
-        probabilities = softmax(self._forward(weights))
+        probabilities = self.probabilities(weights)
         return self._backward(probabilities - self.targets) + self.alpha * weights, probabilities
 
     def hessian_times(self, probabilities: Array, direction: Array) -> Array:
@@ -35,10 +42,11 @@ class NetworkLoss:
         return self._backward(change) + self.alpha * direction
 
     def _forward(self, weights: Array) -> Array:
-        return self.design @ weights.astype(self.design.dtype, copy=False)
+        return with_last_class(self.design @ weights[:, :-1].astype(self.design.dtype), dtype=float)
 
     def _backward(self, errors: Array) -> Array:
-        return ((self.row_weights * errors).astype(self.design.dtype, copy=False).T @ self.design).T
+        weighted = (self.row_weights * errors[:, :-1]).astype(self.design.dtype, copy=False)
+        return with_last_class((weighted.T @ self.design).T, dtype=float)
 
 
 def irls(loss: NetworkLoss, max_iter: int, start: Array | None = None, tolerance: float = TOLERANCE) -> Array:
@@ -73,26 +81,21 @@ def _newton_step(loss: NetworkLoss, probabilities: Array, gradient: Array) -> Ar
     return step.reshape(gradient.shape)
 
 
-def design_matrix(values: Array, dtype: type = np.float64) -> Array:
-    """Basis outputs followed by a bias unit."""
-    design = np.ones((len(values), values.shape[1] + 1), dtype)
-    design[:, :-1] = values
-    return design
+def design_matrix(*values: Array, dtype: type = np.float32) -> Array:
+    """Blocks of basis outputs side by side, followed by a bias unit."""
+    return np.hstack([*values, np.ones((len(values[0]), 1), dtype)], dtype=dtype)
 
 
-def fit_network(
-    values: Array, targets: Array, row_weights: Array, alpha: float, max_iter: int, standardize: bool
-) -> Array:
-    """Weights on the raw basis outputs `values`; the last row is the bias."""
-    design = design_matrix(values)
-    if standardize:
-        hidden = design[:, :-1]
-        mean = hidden.mean(axis=0)
-        hidden -= mean
-        spread = np.maximum(np.sqrt(np.einsum("ij,ij->j", hidden, hidden) / len(hidden)), MIN_SPREAD)
-        hidden /= spread
-    weights = irls(NetworkLoss(design, targets, row_weights, alpha), max_iter)
-    if standardize:
-        weights[:-1] /= spread[:, None]
-        weights[-1] -= mean @ weights[:-1]
+def fit_network(loss: NetworkLoss, max_iter: int, standardize: bool) -> Array:
+    """Weights on the raw basis outputs; the last row is the bias. Standardising overwrites the design."""
+    if not standardize:
+        return irls(loss, max_iter)
+    hidden = loss.design[:, :-1]
+    mean = hidden.mean(axis=0)
+    hidden -= mean
+    spread = np.sqrt(np.einsum("ij,ij->j", hidden, hidden) / len(hidden)).clip(MIN_SPREAD)
+    hidden /= spread
+    weights = irls(loss, max_iter)
+    weights[:-1] /= spread[:, None]
+    weights[-1] -= mean @ weights[:-1]
     return weights

@@ -2,15 +2,11 @@
 
 from dataclasses import dataclass
 
-from scipy.spatial import KDTree
+import numpy as np
+from scipy.spatial import cKDTree
 
-from ecb.boosting.neighbors import (
-    neighbor_distances,
-    neighbor_matrix,
-    normalized_penalties,
-    query_tree,
-    search_points,
-)
+from ecb.boosting.neighbors import query_tree, search_points
+from ecb.boosting.smoother import neighbor_distances, neighbor_matrix, normalized_penalties
 from ecb.boosting.structure import Clusters
 from ecb.core.arrays import Array, Matrix, one_hot, softmax
 
@@ -20,18 +16,20 @@ class NeighborReadout:
     """Averages γ over a row's neighbours in Q among the pool."""
 
     clusters: Clusters
-    tree: KDTree
+    tree: cKDTree
     codes: Array
     n_neighbors: int
     sigma: float
     seed: int
 
     def smoother(self, lifted: Matrix) -> Matrix:
-        posteriors = self.clusters.partition.posteriors(lifted)
+        posteriors = self.clusters.partition.posteriors(lifted).astype(np.float32)
         points = search_points(posteriors, lifted, self.seed)
         neighbors = query_tree(self.tree, points, min(self.n_neighbors, self.tree.n), "approximate")
         squared = neighbor_distances(posteriors, self.clusters.posteriors, neighbors)
-        return neighbor_matrix(normalized_penalties(squared, self.sigma)[0], neighbors, self.tree.n)
+        return neighbor_matrix(
+            normalized_penalties(squared.astype(float), self.sigma), neighbors, self.tree.n
+        )
 
     def opinions(self, pool_logits: Array) -> Array:
         """γ: the label of a labelled row, and the ensemble's probabilities elsewhere."""

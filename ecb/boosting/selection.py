@@ -1,7 +1,8 @@
 """Choosing each base learner's rows and centres: Algorithm 2 and its alternatives."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 import numpy as np
 from scipy.linalg import solve_triangular
@@ -14,11 +15,13 @@ SELECTIONS = ("cluster", "random", "kernel")
 DEPENDENCE_THRESHOLD = 0.01  # ν. The paper gives none; a much smaller one accepts every row
 SCAN_ROWS = 128
 
+RowValues: TypeAlias = Callable[[Array], Array]  # a value for each class, on the rows asked for
+
 
 class Selector(Protocol):
     shared: Array  # the centres that every learner has
 
-    def select(self, targets: Array, rng: np.random.Generator, first: bool) -> tuple[Array, Array]:
+    def select(self, targets: RowValues, rng: np.random.Generator, first: bool) -> tuple[Array, Array]:
         """A learner's training rows, and its centres besides the shared ones."""
 
 
@@ -26,13 +29,14 @@ class Selector(Protocol):
 class AllRows:
     """CBoost's choice: train on every row, around uniformly drawn centres."""
 
+    n_rows: int
     n_centers: int
 
     def __post_init__(self) -> None:
         self.shared = np.empty(0, int)
 
-    def select(self, targets: Array, rng: np.random.Generator, first: bool) -> tuple[Array, Array]:
-        rows = np.arange(len(targets))
+    def select(self, targets: RowValues, rng: np.random.Generator, first: bool) -> tuple[Array, Array]:
+        rows = np.arange(self.n_rows)
         return rows, sample(rows, self.n_centers, rng)
 
 
@@ -50,21 +54,24 @@ class Subsets:
 
     def __post_init__(self) -> None:
         labeled, unlabeled = self.loss.labeled, self.loss.unlabeled
-        n_shared = min(len(labeled), self.max_centers - min(self.size, len(unlabeled), self.max_centers // 2))
-        self.shared = labeled[np.arange(n_shared) * len(labeled) // n_shared]
+        n_own = min(self.size, len(unlabeled), self.max_centers // 2)
+        n_shared = min(len(labeled), self.max_centers - n_own)
+        self.shared = labeled[np.arange(n_shared) * len(labeled) // n_shared]  # evenly spaced
         # θ is a quantile, because a fixed one would exclude every row at a small σ.
         self._threshold = np.quantile(self.loss.log_penalty_sums, self.outlier_quantile) - 1e-9
         clusters = self.loss.clusters
-        self._by_cluster = unlabeled[np.argsort(clusters.assignment[unlabeled], kind="stable")]
-        _, self._cluster_sizes = np.unique(clusters.assignment[unlabeled], return_counts=True)
-        self._mass = np.r_[0, clusters.confidence[self._by_cluster].cumsum()]
+        assignment = clusters.assignment[unlabeled]
+        narrow = assignment.astype(np.min_scalar_type(assignment.max(initial=0)))  # sorts in linear time
+        self._by_cluster = unlabeled[np.argsort(narrow, kind="stable")]
+        self._cluster_sizes = np.bincount(assignment)
+        self._mass = np.r_[0, clusters.confidence[self._by_cluster].cumsum(dtype=float)]
         self._bounds = self._mass[np.r_[0, self._cluster_sizes.cumsum()]]
 
-    def select(self, targets: Array, rng: np.random.Generator, first: bool) -> tuple[Array, Array]:
+    def select(self, targets: RowValues, rng: np.random.Generator, first: bool) -> tuple[Array, Array]:
         chosen = self._choose(targets, rng, first)
         return np.r_[self.loss.labeled, chosen], sample(chosen, self.max_centers - len(self.shared), rng)
 
-    def _choose(self, targets: Array, rng: np.random.Generator, first: bool) -> Array:
+    def _choose(self, targets: RowValues, rng: np.random.Generator, first: bool) -> Array:
         if self.method == "random" or not len(self.loss.unlabeled):
             return sample(self.loss.unlabeled, self.size, rng)
         if self.method == "kernel":
@@ -73,15 +80,16 @@ class Subsets:
         candidates = self.candidates(rng)
         if first and self.first_subset == "proportional":
             return candidates[: self.size]
-        top = np.sort(targets[candidates], axis=1)
-        return candidates[np.argsort(top[:, -1] - top[:, -2], kind="stable")[: self.size]]
+        ranked = np.sort(targets(candidates), axis=1)
+        margins = ranked[:, -1] - ranked[:, -2]
+        return candidates[np.argsort(margins, kind="stable")[: self.size]]
 
     def candidates(self, rng: np.random.Generator) -> Array:
         """Lines 4 to 10: i.i.d. draws from each cluster by Q, less repeats and outliers, in random order."""
-        quotas = -(-self._cluster_sizes * self.n_candidates // len(self._by_cluster))
-        low, high = np.repeat(self._bounds[:-1], quotas), np.repeat(self._bounds[1:], quotas)
-        drawn = np.searchsorted(self._mass[1:-1], np.sort(low + (high - low) * rng.random(len(low))))
-        rows = self._by_cluster[drawn[np.diff(drawn, prepend=-1) > 0]]
+        quotas = np.ceil(self._cluster_sizes * self.n_candidates / len(self._by_cluster)).astype(int)
+        # A row owns a stretch of the cumulative confidence, so a uniform point picks it in proportion to Q.
+        points = rng.uniform(np.repeat(self._bounds[:-1], quotas), np.repeat(self._bounds[1:], quotas))
+        rows = self._by_cluster[np.unique(np.searchsorted(self._mass[1:-1], np.sort(points)))]
         return rng.permutation(rows[self.loss.log_penalty_sums[rows] >= self._threshold])
 
     def _independent(self, rows: Matrix) -> Array:

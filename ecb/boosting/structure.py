@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from ecb.boosting.clustering import Partition, fit_partition
-from ecb.boosting.neighbors import find_neighbors, jittered, neighbor_distances, search_points
-from ecb.core.arrays import Array, Matrix, sample
+from ecb.boosting.neighbors import Neighborhood, find_neighbors, jittered, search_points
+from ecb.core.arrays import Array, Matrix, row_max, sample
 from ecb.core.basis import Frame, median_distance
 from ecb.core.threads import map_rows
 from ecb.core.workspace import shared
@@ -28,40 +28,31 @@ class Clusters:
     widths: Array  # the width of a basis function centred on each row
 
 
-@dataclass(frozen=True, eq=False)
-class Neighborhood:
-    points: Array  # what was searched: Q and its tie-break
-    neighbors: Array  # V
-    squared: Array  # ‖q_n - q_j‖² for j in V_n
-
-
 @shared
 def lift_rows(X: Matrix) -> tuple[Frame, Matrix]:
     frame = Frame.fit(X)
     if sparse.issparse(X):  # every centre is zero in unused columns, and hashed features have millions
         frame = replace(frame, columns=np.union1d(X.indices, [0]))
-    return frame, frame.lift(X)
+        return frame, frame.lift(X)
+    return frame, map_rows(lambda rows: frame.lift(X[rows]), len(X))
 
 
 @shared
 def find_clusters(X: Matrix, clusterer: Any, n_clusters: int, n_landmarks: int, seed: int) -> Clusters:
     frame, rows = lift_rows(X)
     partition = fit_partition(rows, clusterer, n_clusters, n_landmarks, seed)
-    posteriors = map_rows(lambda block: partition.posteriors(rows[block]), rows.shape[0])
-    assignment = posteriors.argmax(axis=1)
+    posteriors = map_rows(lambda block: partition.posteriors(rows[block]).astype(np.float32), rows.shape[0])
+    assignment = posteriors.argmax(axis=1).astype(np.int32)
     rng = np.random.default_rng(seed)
-    widths = np.empty(len(assignment))
-    for cluster in np.unique(assignment):
+    widths = np.empty(len(assignment), np.float32)
+    for cluster in np.flatnonzero(np.bincount(assignment)):
         members = np.flatnonzero(assignment == cluster)
         width = median_distance(rows[sample(members, WIDTH_ROWS, rng)][:, :-2])
         widths[members] = max(width or 1.0, MIN_WIDTH)  # 1 is the global width in this frame
-    return Clusters(frame, rows, partition, posteriors, assignment, posteriors.max(axis=1), widths)
+    return Clusters(frame, rows, partition, posteriors, assignment, row_max(posteriors).ravel(), widths)
 
 
 @shared
 def find_neighborhood(clusters: Clusters, n_neighbors: int, search: str, seed: int) -> Neighborhood:
     points = jittered(search_points(clusters.posteriors, clusters.rows, seed), seed)
-    neighbors = find_neighbors(points, n_neighbors, search, seed)
-    return Neighborhood(
-        points, neighbors, neighbor_distances(clusters.posteriors, clusters.posteriors, neighbors)
-    )
+    return find_neighbors(points, n_neighbors, search, seed)

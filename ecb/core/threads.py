@@ -101,17 +101,23 @@ def map_tasks(function: Callable[..., T], *arguments: Iterable[Any]) -> list[T]:
             return list(pool.map(lambda task: function(*task), tasks))
 
 
-def map_rows(function: Callable[[slice], Array], n_rows: int, block_rows: int = BLOCK_ROWS) -> Array:
+def row_blocks(n_rows: int, block_rows: int = BLOCK_ROWS) -> list[slice]:
+    return [slice(start, min(start + block_rows, n_rows)) for start in range(0, n_rows, block_rows)]
+
+
+def map_rows(
+    function: Callable[[slice], Array], n_rows: int, block_rows: int = BLOCK_ROWS, out: Array | None = None
+) -> Array:
     """Stack `function(rows)` over consecutive blocks of rows, computed on all allowed threads."""
     with own_threads():
-        if n_rows <= block_rows:
-            return function(slice(0, n_rows))
-        probe = function(slice(0, 1))
-        result = np.empty((n_rows, *probe.shape[1:]), probe.dtype)
+        if out is None:
+            if n_rows <= block_rows:
+                return function(slice(0, n_rows))
+            probe = function(slice(0, 1))
+            out = np.empty((n_rows, *probe.shape[1:]), probe.dtype)
 
-        def fill(start: int) -> None:
-            rows = slice(start, min(start + block_rows, n_rows))
-            result[rows] = function(rows)
+        def fill(rows: slice) -> None:
+            out[rows] = function(rows)
 
-        map_tasks(fill, range(0, n_rows, block_rows))
-        return result
+        map_tasks(fill, row_blocks(n_rows, block_rows))
+        return out

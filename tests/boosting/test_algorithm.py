@@ -1,11 +1,12 @@
 import copy
+from itertools import islice
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.special import softmax
 
-from ecb.boosting import algorithm
+from ecb.boosting import algorithm, columns, neighbors
 from ecb.boosting.ensemble import Ensemble
 from ecb.boosting.selection import AllRows, Subsets
 from ecb.boosting.timing import Stopwatch
@@ -27,25 +28,30 @@ class Recorder:
 
 
 @pytest.mark.parametrize("n_classes", [2, 4])
+@pytest.mark.parametrize("search", ["exact", "approximate"])
 @pytest.mark.parametrize(("method", "kept_values"), [("ecb", 2**26), ("ecb", 600), ("cboost", 2**26)])
-def test_every_round_matches_the_transcription(n_classes, method, kept_values, monkeypatch):
+def test_every_round_matches_the_transcription(n_classes, method, kept_values, search, monkeypatch):
     """Both get the same random draws. They differ by float32 kernels and the solver's tolerance."""
     monkeypatch.setattr(algorithm, "KEPT_VALUES", kept_values)
+    monkeypatch.setattr(columns, "BLOCK_VALUES", 256)  # so that these few rows span blocks, leaves and bands
+    monkeypatch.setattr(neighbors, "BAND_ROWS", 64)
+    monkeypatch.setattr(neighbors, "BAND_LEAVES", 2)
+    monkeypatch.setattr(neighbors, "leaf_rows", lambda _: 48)
     X, _, y = blobs(200, n_classes, spread=3)
-    loss, V = cluster_loss(X, y)
+    loss, V = cluster_loss(X, y, search=search)
     clusters = loss.clusters
     selector = Recorder(
-        Subsets(loss, "cluster", 25, 100, 0.05, "margin", 2000) if method == "ecb" else AllRows(25)
+        Subsets(loss, "cluster", 25, 100, 0.05, "margin", 2000) if method == "ecb" else AllRows(200, 25)
     )
     rng = np.random.default_rng(0)
-    booster = algorithm.Booster(
-        loss, selector, clusters.widths, 1.0, 0.5, (0.2, 0.5), 50, False, rng, Stopwatch()
-    )
-    rounds = [step for step, _ in zip(booster.learners(), range(11), strict=False)]
+    booster = algorithm.Booster(loss, selector, 1.0, 1.0, 0.5, (0.2, 0.5), 50, False, rng, Stopwatch())
+    rounds = [(learner, logits.copy()) for learner, logits in islice(booster.learners(), 11)]
 
     draws = iter(selector.draws)
     widths = clusters.widths * clusters.frame.scale
-    expected = paper.boost(X, y, clusters.posteriors, V, widths, lambda _: next(draws), rounds=10)
+    expected = paper.boost(
+        X, y, clusters.posteriors.astype(float), V, widths, lambda _: next(draws), rounds=10
+    )
     ensemble = Ensemble.fold(clusters.rows, clusters.widths, [learner for learner, _ in rounds])
     stages = ensemble.staged_logits(clusters.rows)
     for (_, logits), staged, Z in zip(rounds, stages, expected, strict=True):

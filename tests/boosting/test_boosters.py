@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from ecb import CBoostClassifier, ClusterRegClassifier, ClusterRegMLPClassifier, ECBClassifier
-from ecb.boosting import boosters
+from ecb.boosting import boosters, timing
 from ecb.errors import InputError
 from tests import transcription as paper
 from tests.toy import blobs, hide
@@ -47,6 +47,32 @@ def test_the_unit_of_the_values_changes_no_label(method, container, unit):
     X, _, y = blobs(spread=2)
     usual, extreme = (method(random_state=0).fit(container(X * factor), y) for factor in (1, unit))
     assert_array_equal(extreme.transduction_, usual.transduction_)
+
+
+@pytest.mark.parametrize("clusterer", ["lsc", "kmeans"])
+@pytest.mark.parametrize("value", [1e3, 1e10, 1e300])
+def test_one_wild_row_spoils_no_other(clusterer, value):
+    X, truth, y = blobs(600, per_class=10, spread=1.5)
+    wild, row = X.copy(), np.flatnonzero(y < 0)[0]
+    wild[row, 0] = value
+    usual, spoilt = (ECBClassifier(clusterer=clusterer, random_state=0).fit(rows, y) for rows in (X, wild))
+    assert spoilt.score(X, truth) == pytest.approx(usual.score(X, truth), abs=0.02)
+
+
+def test_the_last_round_labels_the_pool_as_predict_does():
+    X, _, y = blobs(2000, spread=3)
+    model = ECBClassifier(pool_size=None, random_state=0).fit(X, y)
+    assert_array_equal(model.transduction_[y < 0], model.predict(X)[y < 0])
+
+
+def test_only_a_long_fit_logs_its_progress(caplog, monkeypatch):
+    X, _, y = blobs()
+    caplog.set_level("INFO")
+    for quiet_seconds, n_lines in (1000, 0), (0, 5):
+        monkeypatch.setattr(timing, "QUIET_SECONDS", quiet_seconds)
+        ECBClassifier(n_estimators=2).fit(X, y)
+        assert len(caplog.messages) == n_lines
+    assert caplog.messages[-1].startswith("finished round 2 of 2")
 
 
 def test_the_whole_method_labels_like_the_transcription():

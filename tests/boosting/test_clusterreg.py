@@ -19,7 +19,7 @@ def test_the_network_is_stationary_under_equation_two_divided_by_v():
     clusters = find_clusters(X, "kmeans", 6, 200, seed)
     Q, V, W = (
         clusters.posteriors,
-        find_neighborhood(clusters, 30, "exact", seed).neighbors,
+        find_neighborhood(clusters, 30, "exact", seed).neighbors(),
         model.network_.weights,
     )
     Phi, Y, labeled = (

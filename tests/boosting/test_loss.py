@@ -21,10 +21,13 @@ def random_round(seed, n_classes):
 def test_targets_and_weights_match_the_paper(sigma):
     X, _, y = blobs(spread=3)
     loss, V = cluster_loss(X, y, sigma)
-    Q, Y, F = loss.clusters.posteriors, one_hot(y, 3), softmax(X[:, :3], axis=1)
+    Q, Y, F = loss.clusters.posteriors.astype(float), one_hot(y, 3), softmax(X[:, :3], axis=1)
     assert_allclose(loss.initial_targets(), paper.initial_labels(Q, Y, y >= 0, sigma), atol=1e-12)
-    assert_allclose(loss.targets(F), paper.estimated_labels(Q, V, Y, y >= 0, F, sigma), atol=1e-12)
-    assert_allclose(loss.row_weights(0.3).ravel(), paper.row_weights(Q, y >= 0, 0.3))
+    assert_allclose(loss.initial_targets(np.arange(149, 0, -2)), loss.initial_targets()[:0:-2])
+    assert_allclose(loss.targets(F), paper.estimated_labels(Q, V, Y, y >= 0, F, sigma), atol=3e-5)
+    assert_allclose(loss.row_weights(0.3).ravel(), paper.row_weights(Q, y >= 0, 0.3), rtol=1e-6)
+    sums = paper.penalty(Q[:, None], Q[V], sigma).sum(axis=1)
+    assert_allclose(loss.log_penalty_sums, np.log(sums), atol=1e-4)
 
 
 def test_a_cluster_without_labels_starts_uniform():
@@ -57,5 +60,5 @@ def test_multiplier_derivatives_match_finite_differences(seed, n_classes):
 def test_a_step_lowers_the_loss_even_with_a_singular_hessian(seed, n_classes, rate):
     logits, outputs, targets, weights = random_round(seed, n_classes)
     outputs -= outputs.mean(axis=1, keepdims=True)
-    step = find_multipliers(logits, outputs, targets, weights, rate)
+    step = find_multipliers(softmax(logits, axis=1), outputs, targets, weights, rate)
     assert cross_entropy(logits + step * outputs, targets, weights) < cross_entropy(logits, targets, weights)

@@ -22,7 +22,9 @@ def test_cluster_selection_takes_the_lowest_margins_among_the_candidates(loss):
     targets = np.random.default_rng(1).dirichlet(np.ones(3), 600)
     candidates = subsets(loss).candidates(np.random.default_rng(0))
     lowest = sorted(candidates, key=lambda n: sorted(targets[n])[2] - sorted(targets[n])[1])[:20]
-    assert set(subsets(loss).select(targets, np.random.default_rng(0), first=False)[1]) == set(lowest)
+    assert set(subsets(loss).select(targets.__getitem__, np.random.default_rng(0), first=False)[1]) == set(
+        lowest
+    )
 
 
 def test_candidates_follow_the_clusters_and_skip_outliers(loss):
@@ -39,7 +41,7 @@ def test_candidates_follow_the_clusters_and_skip_outliers(loss):
 @pytest.mark.parametrize("max_centers", [2000, 16])
 def test_a_subset_is_every_label_and_s_more_rows(loss, method, max_centers):
     selector = subsets(loss, method, max_centers=max_centers)
-    rows, own = selector.select(loss.initial_targets(), np.random.default_rng(0), first=True)
+    rows, own = selector.select(loss.initial_targets, np.random.default_rng(0), first=True)
     assert len(set(rows)) == len(rows) == 12 + 20
     assert set(loss.labeled) <= set(rows)
     assert len({*selector.shared, *own} & set(rows)) == min(32, max_centers)
