@@ -120,7 +120,7 @@ def describe_error(estimate: Estimate, balance: bool) -> Iterator[Line]:
     yield "Error", f"about {estimate.error:.1%} ({LEVEL:.0%} interval {low:.1%} to {high:.1%})"
     if estimate.surplus_share >= NOTABLE_SURPLUS:
         cause = (
-            "more rows are doubtful or remote than the labels explain, so a class may have no label yet, "
+            "the labelled rows are not typical of the others, so a class may have no label yet, "
             "and the interval allows for that"
         )
         yield "Note", Note(cause, Remedy("look for it with", "suggest"))

@@ -8,10 +8,10 @@ import numpy as np
 from scipy import optimize, special
 
 from ecb.core.arrays import Array, Matrix, sample, softmax
-from ecb.plus.coverage import Coverage, Gaps, find_coverage
+from ecb.plus.coverage import Coverage, find_coverage
 from ecb.plus.estimate import Blindness, Estimate, Predictions, estimate_error
 from ecb.plus.space import Space
-from ecb.plus.surplus import find_surplus
+from ecb.plus.surplus import find_surplus, find_unlike_share
 
 SAMPLED_ROWS = 2000  # unlabelled rows that the estimate averages over
 UNFAMILIAR_TRUST = 0.2  # the share of its lead over a blind guess that an unfamiliar row's class keeps
@@ -31,22 +31,24 @@ class UnlabeledSample:
 
     rows: Matrix
     coverage: Coverage
-    gaps: Gaps
+    unlike_share: float
 
     @classmethod
     def draw(cls, space: Space, X: Matrix, labeled: Array, codes: Array, rng: np.random.Generator) -> Self:
         rows = X[sample(np.flatnonzero(codes < 0), SAMPLED_ROWS, rng)]
-        return cls(rows, *find_coverage(space, X[labeled], rows, rng))
+        known, others = space.embed(X[labeled]), space.embed(rows)
+        unlike_share = find_unlike_share(known.components, others.components, rng) if rows.shape[0] else 0.0
+        return cls(rows, find_coverage(space, known, others, rng), unlike_share)
 
     def scores(self, held_out: Array, score: Callable[[Matrix], Array]) -> Scores:
         """With no unlabelled row, the estimate is for new rows like the labelled ones."""
         return Scores(held_out, score(self.rows) if self.rows.shape[0] else held_out)
 
-    def blindness(self, scores: Scores) -> Blindness:
+    def blindness(self, scores: Scores, codes: Array) -> Blindness:
         if not self.rows.shape[0]:
             return Blindness(0.0, 0.0)
         unfamiliar = float(self.coverage.unfamiliar(self.rows).mean())
-        return Blindness(unfamiliar, find_surplus(scores.held_out, scores.sampled, self.gaps))
+        return Blindness(unfamiliar, find_surplus(scores.held_out, codes, scores.sampled, self.unlike_share))
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,7 @@ class Assessment:
         if judge is not None:
             opinions = map(Calibration.fit(judge, codes, balance=False).predictions, judge)
             judged = [_second_opinion(*pair) for pair in zip(judged, opinions, strict=True)]
-        estimate = estimate_error(judged[0], codes, judged[1], unlabeled.blindness(judge or scores))
+        estimate = estimate_error(judged[0], codes, judged[1], unlabeled.blindness(judge or scores, codes))
         return cls(unlabeled.coverage, calibration, labeled, held_out, estimate)
 
 

@@ -7,7 +7,6 @@ of a column. None of this reads a class.
 
 import warnings
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from scipy import sparse, stats
@@ -15,7 +14,7 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
 from ecb.core.arrays import Array, Matrix, draw_seed, sample
-from ecb.plus.space import Space
+from ecb.plus.space import Coordinates, Space
 
 FALSE_ALARMS = 0.01  # how often each kind of region may be flagged under random labels
 MAX_ANCHORS = 500  # labelled rows that distances are measured to
@@ -35,7 +34,7 @@ class Reach:
     radius: float
 
     def holds(self, points: Array) -> Array:
-        return _nearest_distances(points, self.anchors) > self.radius
+        return _squared_distances(points, self.anchors).min(axis=1) > self.radius**2
 
 
 @dataclass(frozen=True)
@@ -63,23 +62,6 @@ class Ends:
 
 
 @dataclass(frozen=True)
-class Gaps:
-    """The distance to the nearest anchor: from each anchor, itself aside, and from each unlabelled row."""
-
-    anchors: Array
-    labeled: Array
-    unlabeled: Array
-
-    @classmethod
-    def measure(cls, labeled: Array, unlabeled: Array, rng: np.random.Generator) -> Self:
-        anchors = sample(labeled, MAX_ANCHORS, rng)
-        between = _squared_distances(anchors, anchors)
-        np.fill_diagonal(between, np.inf)
-        gaps = np.sqrt(between.min(axis=1)), _nearest_distances(unlabeled, anchors)
-        return cls(anchors, *(np.maximum(each, SAME_ROW) for each in gaps))
-
-
-@dataclass(frozen=True)
 class Coverage:
     space: Space
     regions: list[Reach | Cells]
@@ -94,14 +76,12 @@ class Coverage:
 
 
 def find_coverage(
-    space: Space, labeled: Matrix, unlabeled: Matrix, rng: np.random.Generator
-) -> tuple[Coverage, Gaps]:
+    space: Space, labeled: Coordinates, unlabeled: Coordinates, rng: np.random.Generator
+) -> Coverage:
     """From the distinct labelled rows and a uniform sample of the others, which may be empty."""
-    known, others = space.embed(labeled), space.embed(unlabeled)
-    gaps = Gaps.measure(known.components, others.components, rng)
-    regions = [_find_reach(gaps, known.components), *_find_cells(known.components, others.components, rng)]
-    ends = None if sparse.issparse(known.columns) else _find_ends(known.columns, others.columns)
-    return Coverage(space, regions, ends), gaps
+    points = labeled.components, unlabeled.components
+    ends = None if sparse.issparse(labeled.columns) else _find_ends(labeled.columns, unlabeled.columns)
+    return Coverage(space, [_find_reach(*points, rng), *_find_cells(*points, rng)], ends)
 
 
 def _is_neglected(labels_inside: int, share: Array | float, n_labeled: int, n_regions: int) -> Array:
@@ -109,12 +89,16 @@ def _is_neglected(labels_inside: int, share: Array | float, n_labeled: int, n_re
     return stats.binom.cdf(labels_inside, n_labeled, share) < FALSE_ALARMS / n_regions
 
 
-def _find_reach(gaps: Gaps, labeled: Array) -> Reach:
-    usual = float(np.quantile(gaps.labeled, USUAL_QUANTILE, method="higher"))
-    share = float(np.mean(np.r_[gaps.labeled, gaps.unlabeled] > usual))
-    labels_inside = int(np.sum(gaps.labeled > usual)) + 1  # the row that set the radius counts too
-    is_neglected = _is_neglected(labels_inside, share, len(gaps.anchors), n_regions=1)
-    reach = Reach(gaps.anchors, usual if is_neglected else max(REMOTE * usual, 1.0))
+def _find_reach(labeled: Array, unlabeled: Array, rng: np.random.Generator) -> Reach:
+    anchors = sample(labeled, MAX_ANCHORS, rng)
+    between = _squared_distances(anchors, anchors)
+    np.fill_diagonal(between, np.inf)
+    gaps = np.sqrt(between.min(axis=1))
+    usual = max(float(np.quantile(gaps, USUAL_QUANTILE, method="higher")), SAME_ROW)
+    share = float(np.mean(np.r_[gaps > usual, Reach(anchors, usual).holds(unlabeled)]))
+    labels_inside = int(np.sum(gaps > usual)) + 1  # the row that set the radius counts too
+    is_neglected = _is_neglected(labels_inside, share, len(anchors), n_regions=1)
+    reach = Reach(anchors, usual if is_neglected else max(REMOTE * usual, 1.0))
     # The anchors may be a sample, but every label speaks for the rows around it.
     return Reach(np.vstack([reach.anchors, labeled[reach.holds(labeled)]]), reach.radius)
 
@@ -144,10 +128,6 @@ def _find_ends(labeled: Array, unlabeled: Array) -> Ends:
     low, high = np.where(too_low, low, -np.inf), np.where(too_high, high, np.inf)
     positions = np.flatnonzero(too_low | too_high)
     return Ends(positions, low[positions], high[positions])
-
-
-def _nearest_distances(points: Array, anchors: Array) -> Array:
-    return np.sqrt(_squared_distances(points, anchors).min(axis=1))
 
 
 def _squared_distances(points: Array, centers: Array) -> Array:

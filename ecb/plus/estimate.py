@@ -51,7 +51,7 @@ class Blindness:
     """The shares of the unlabelled rows that the labels say nothing about."""
 
     unfamiliar: float  # in regions with no label
-    surplus: float  # more doubtful or remote rows than the labelled ones explain
+    surplus: float  # of a kind that the labelled rows hold too few of
 
 
 @dataclass(frozen=True)

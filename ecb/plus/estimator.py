@@ -18,7 +18,7 @@ from ecb.plus.committee import ASSUMPTIONS, Committee, fit_committees
 class ECBPlusClassifier(SemiSupervisedClassifier):
     """A stacked ensemble of small experts, weighed by how well each predicts held-out labels.
 
-    It is not in the paper, does no boosting and needs no tuning; docs/ecb-plus.md describes it.
+    It shares no boosting with ECB, and needs no tuning; docs/ecb-plus.md describes it.
     Distances matter to it, so standardise columns that are in different units.
 
     Parameters

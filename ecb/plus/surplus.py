@@ -1,30 +1,60 @@
-"""Whether more unlabelled rows are doubtful or remote than the labelled rows lead one to expect.
+"""Whether the unlabelled rows hold more of some kind of row than the labelled ones lead one to expect.
 
 That is the trace of a class with no label which lies too near the others to form a region of its own.
 """
 
 import numpy as np
 from scipy import stats
+from sklearn.metrics import euclidean_distances
 
-from ecb.core.arrays import Array
-from ecb.plus.coverage import Gaps
+from ecb.core.arrays import Array, sample
 
 SIGNIFICANCE = 0.003  # at the best of many thresholds, so about 3% in all
 MAX_TRUSTED_LABELS = 200  # more would detect the slight difference between held-out and final scores
+DOUBT_TOLERANCE = 0.01  # where all rows score nearly alike, a slight difference moves many ranks
 HIDDEN = 1.3  # some of the class's rows look usual, so it is larger than its trace
-SOUGHT_DOUBT = 1.0  # standard errors by which labels chosen for their doubt are more doubtful than the rest
+MAX_SURPLUS = 0.4  # a larger class would leave a region of its own
+SOUGHT_DOUBT = 1.5  # standard errors by which labels chosen for their doubt are more doubtful than the rest
+N_CENTERS = 150
+RIDGE = 0.01  # a row, for features of total variance 1
 
 
-def find_surplus(held_out: Array, unlabeled: Array, gaps: Gaps) -> float:
+def find_surplus(held_out: Array, codes: Array, unlabeled: Array, unlike_share: float) -> float:
     """The share of the unlabelled rows that may be of an unknown kind, from both kinds of rows' scores."""
-    labeled_doubt, unlabeled_doubt = (
-        scores.mean(axis=1) - scores.max(axis=1) for scores in (held_out, unlabeled)
-    )
-    # Labels that were chosen for their doubt leave the easy rows far away, which is no sign of trouble.
+    labeled_doubt, unlabeled_doubt = _doubt(held_out), _doubt(unlabeled)
+    # Labels that were chosen for their doubt, or by their class, are meant to be unlike the other rows.
     if stats.ranksums(labeled_doubt, unlabeled_doubt).statistic > SOUGHT_DOUBT:
         return 0.0
-    traces = excess_share(labeled_doubt, unlabeled_doubt), excess_share(gaps.labeled, gaps.unlabeled)
-    return min(1.0, HIDDEN * max(traces))
+    trace = excess_share(labeled_doubt + DOUBT_TOLERANCE, unlabeled_doubt)
+    if not _is_even(np.bincount(codes)):
+        trace = max(trace, unlike_share)
+    return min(MAX_SURPLUS, HIDDEN * trace)
+
+
+def find_unlike_share(labeled: Array, unlabeled: Array, rng: np.random.Generator) -> float:
+    """The excess of unlabelled points that a kernel ridge regression can tell from the labelled ones."""
+    labeled = sample(labeled, MAX_TRUSTED_LABELS, rng)
+    points = np.vstack([labeled, unlabeled]).astype(float)
+    squared = euclidean_distances(points, sample(points, N_CENTERS, rng), squared=True)
+    features = np.exp(-2 * squared / (np.median(squared) + 1e-6))
+    features -= features.mean(axis=0)
+    features /= np.sqrt(features.var(axis=0).sum()) + 1e-6
+    is_unlabeled = np.arange(len(points)) >= len(labeled)
+    targets = is_unlabeled - is_unlabeled.mean()
+    ridge = RIDGE * len(points) * np.eye(features.shape[1])
+    solver = np.linalg.solve(features.T @ features + ridge, features.T)
+    leverages = np.einsum("ij,ji->i", features, solver)
+    left_out = (features @ (solver @ targets) - leverages * targets) / (1 - leverages)
+    return excess_share(left_out[~is_unlabeled], left_out[is_unlabeled])
+
+
+def _doubt(scores: Array) -> Array:
+    return scores.mean(axis=1) - scores.max(axis=1)
+
+
+def _is_even(counts: Array) -> bool:
+    """Whether most classes have the same number of labels, as when they were balanced by hand."""
+    return bool(np.mean(counts >= counts.max() - 1) > 0.5)
 
 
 def excess_share(usual: Array, suspect: Array) -> float:

@@ -8,9 +8,9 @@ from ecb.plus.space import Space
 
 
 def unfamiliar(X, labeled):
-    others = np.delete(X, labeled, axis=0)
-    found, _ = coverage.find_coverage(Space.fit(X, 0), X[labeled], others, np.random.default_rng(0))
-    return found.unfamiliar(X)
+    space = Space.fit(X, 0)
+    known, others = space.embed(X[labeled]), space.embed(np.delete(X, labeled, axis=0))
+    return coverage.find_coverage(space, known, others, np.random.default_rng(0)).unfamiliar(X)
 
 
 @pytest.mark.parametrize("n_labels", [2, 10, 100])

@@ -6,7 +6,7 @@ from sklearn.linear_model import LogisticRegression
 
 from ecb import ECBPlusClassifier
 from ecb.plus.estimate import Blindness, Predictions, Withheld, class_shares, estimate_error, mean_error
-from ecb.plus.surplus import excess_share
+from ecb.plus.surplus import excess_share, find_unlike_share
 
 SEEING = Blindness(0, 0)
 
@@ -63,6 +63,17 @@ def test_an_excess_is_found_and_chance_is_not():
         alarms = [excess_share(rng.normal(size=100), rng.normal(size=size)) > 0 for _ in range(100)]
         assert np.mean(alarms) <= 0.08
     assert excess_share(np.zeros(100), np.zeros(1000)) == 0
+
+
+def test_a_kind_of_row_that_the_labels_lack_is_found_though_it_overlaps_them():
+    rng = np.random.default_rng(0)
+    shares = {0.0: [], 2.5: []}
+    for shift, found in [*shares.items()] * 30:
+        unlabeled = rng.normal(size=(500, 10))
+        unlabeled[:150, 0] += shift
+        found.append(find_unlike_share(rng.normal(size=(100, 10)), unlabeled, rng))
+    assert np.mean(np.array(shares[0.0]) > 0) <= 0.2
+    assert np.median(shares[2.5]) == pytest.approx(0.25, abs=0.1)
 
 
 def test_copies_of_the_labels_change_no_estimate_by_much():
