@@ -13,6 +13,7 @@ from ecb.core.rules import Rule, positive
 from ecb.core.workspace import shared
 
 TILE_ROWS = 96
+MAX_RANGE = 2.0  # in median distances; a longer range of distances is set by a few outliers
 
 
 @shared
@@ -23,7 +24,7 @@ def similarity(points: Points, sigma: float) -> Array:
     """
     squared = pairwise(points)
     least = squared.min(where=~np.eye(len(points), dtype=bool), initial=np.inf)
-    spread = max(np.sqrt(squared.max()) - np.sqrt(least), 1e-6)
+    spread = np.clip(np.sqrt(squared.max()) - np.sqrt(least), 1e-6, MAX_RANGE)
     values = gaussian(squared, sigma * spread / np.sqrt(2), np.float32, least)
     np.fill_diagonal(values, 0)
     return values
@@ -66,7 +67,8 @@ class MCSSBClassifier(SVMBooster):
     Parameters
     ----------
     sigma : float, default=0.15
-        The width of the similarity, as a share of the range of distances.
+        The width of the similarity, as a share of the range of distances, or of twice their median if
+        that is less.
     sample_rate : float, default=0.1
         The share of the unlabelled rows drawn in a round (s).
     label_weight : float, default=10000

@@ -20,6 +20,16 @@ KEPT_VALUES = 2**29  # the shared centres' outputs are kept between rounds if th
 ZERO_RESIDUAL = 1e-7  # float32 probabilities resolve no less
 
 
+@dataclass(frozen=True)
+class Reading:
+    """Departures from the paper as printed. `ECBClassifier` describes them."""
+
+    standardize: bool = False
+    summed_loss: bool = False
+    weigh_residuals: bool = True
+    propagate: bool = False
+
+
 @dataclass
 class Booster:
     """The training state. `learners` yields small predictors that need none of it."""
@@ -31,7 +41,7 @@ class Booster:
     learning_rate: float
     alpha_range: tuple[float, float]
     max_iter: int
-    rescale: bool
+    reading: Reading
     rng: np.random.Generator
     clock: Stopwatch
 
@@ -40,7 +50,7 @@ class Booster:
 
         The next round overwrites those logits.
         """
-        loss, clock = self.loss, self.clock
+        loss, clock, reading = self.loss, self.clock, self.reading
         weights = loss.row_weights(self.unlabeled_weight).astype(np.float32, copy=False)
         logits, probabilities, targets, outputs = (
             empty_columns(len(weights), loss.labels.shape[1]) for _ in range(4)
@@ -48,7 +58,7 @@ class Booster:
 
         def residuals(rows: Array | slice) -> Array:  # Eq. 9
             differences = targets[rows].astype(float) - probabilities[rows]
-            return differences * (weights[rows] > 0 if self.rescale else weights[rows])
+            return differences * (weights[rows] if reading.weigh_residuals else weights[rows] > 0)
 
         def is_fitted(rows: Array | slice) -> bool:
             return bool(np.all(abs(residuals(rows)) <= ZERO_RESIDUAL * weights[rows]))
@@ -56,10 +66,12 @@ class Booster:
         self._keep_shared_outputs()
         learner = self._fit_learner(loss.initial_targets, loss.initial_targets, first=True)  # Eq. 4
         yield learner, self._outputs(learner, out=logits)
+        if reading.propagate:
+            targets[:] = loss.initial_targets()
         while True:
             with clock("targets"):
                 _update(probabilities, lambda rows: softmax(logits[rows]))
-                loss.targets(probabilities, out=targets)  # Eq. 2
+                loss.targets(targets if reading.propagate else probabilities, out=targets)  # Eq. 2
             if is_fitted(loss.labeled) and is_fitted(slice(None)):
                 return
             learner = self._fit_learner(targets.__getitem__, lambda rows: softmax(residuals(rows)))
@@ -80,11 +92,13 @@ class Booster:
             centers = np.r_[self.selector.shared, own_centers]
             design = design_matrix(self._kept[rows], self._basis(centers[n_kept:]).values(pool[rows]))
             alpha = self.rng.uniform(*self.alpha_range)
+            if self.reading.summed_loss:
+                alpha /= len(rows)
             # λ = 0 switches the unlabelled rows off in the base learners too, to be a true control.
             own_weight = self.rng.uniform(*LEARNER_WEIGHT_RANGE) * (self.unlabeled_weight > 0)
             row_weights = self.loss.row_weights(own_weight, rows)
             network = NetworkLoss(design, np.asfortranarray(goals(rows)), row_weights, alpha)
-            return Learner(centers, fit_network(network, self.max_iter, self.rescale))
+            return Learner(centers, fit_network(network, self.max_iter, self.reading.standardize))
 
     def _outputs(self, learner: Learner, out: Array) -> Array:
         """A network's linear outputs on the pool."""

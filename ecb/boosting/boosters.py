@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ecb.boosting import compression
-from ecb.boosting.algorithm import Booster
+from ecb.boosting.algorithm import Booster, Reading
 from ecb.boosting.cluster_based import RadialClassifier
 from ecb.boosting.ensemble import Ensemble, Learner
 from ecb.boosting.loss import ClusterLoss
@@ -33,6 +33,9 @@ class ClusterBooster(RadialClassifier):
     learning_rate: float = 0.5
     subset_size: int = 100
     rescale: bool = False
+    summed_loss: bool = False
+    weigh_residuals: bool = True
+    propagate: bool = False
     readout: str = "ensemble"
     early_stopping: bool = False
     validation_fraction: float = 0.2
@@ -43,6 +46,9 @@ class ClusterBooster(RadialClassifier):
         "learning_rate": positive(),
         "subset_size": count(),
         "rescale": FLAG,
+        "summed_loss": FLAG,
+        "weigh_residuals": FLAG,
+        "propagate": FLAG,
         "readout": one_of("ensemble", "neighbors"),
         "early_stopping": FLAG,
         "validation_fraction": positive(0.5),
@@ -67,7 +73,7 @@ class ClusterBooster(RadialClassifier):
             learning_rate=self.learning_rate,
             alpha_range=(self.alpha_min, self.alpha_max),
             max_iter=self.max_iter,
-            rescale=self.rescale,
+            reading=self._reading(),
             rng=rng,
             clock=clock,
         )
@@ -80,6 +86,14 @@ class ClusterBooster(RadialClassifier):
             self.readout_ = NeighborReadout(clusters, tree, codes, self.n_neighbors, self.sigma, seed)
             self.opinions_ = self.readout_.opinions(self.ensemble_.logits(clusters.rows))
             self._pool_codes = None
+
+    def _reading(self) -> Reading:
+        return Reading(
+            standardize=self.rescale,
+            summed_loss=self.summed_loss,
+            weigh_residuals=self.weigh_residuals and not self.rescale,
+            propagate=self.propagate,
+        )
 
     def _transduce(self, X: Matrix) -> Array:
         """If the pool was all the rows, the last round has labelled them already."""
@@ -178,7 +192,8 @@ class ECBClassifier(ClusterBooster):
     n_neighbors : int, default=30
         v.
     neighbors : {"approximate", "exact", "flann"}, default="approximate"
-        The search in Q. The paper used FLANN, whose results do not repeat under a seed.
+        The search in Q. "approximate" searches within leaves of a tree, at the paper's precision of 0.7.
+        The paper used FLANN, whose results do not repeat under a seed.
     selection : {"cluster", "random", "kernel"}, default="cluster"
         How each learner's unlabelled rows are chosen; "cluster" is Algorithm 2.
     subset_size : int, default=100
@@ -199,6 +214,12 @@ class ECBClassifier(ClusterBooster):
         Option: "proportional" draws the initial network's rows in proportion to the clusters.
     rescale : bool, default=False
         Option: standardise the basis outputs, and fit residuals without their row weight.
+    summed_loss : bool, default=False
+        Option: set α against a learner's summed loss, not its mean, by dividing α by the learner's rows.
+    weigh_residuals : bool, default=True
+        Option: False fits the residuals of Eq. 9 without their row weight.
+    propagate : bool, default=False
+        Option: Eq. 2 averages the neighbours' previous estimates, not the ensemble's outputs.
     readout : {"ensemble", "neighbors"}, default="ensemble"
         Option: "neighbors" predicts with Eq. 2's estimate.
     pool_size : int, "auto" or None, default="auto"

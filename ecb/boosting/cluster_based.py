@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from ecb.boosting.loss import ClusterLoss
 from ecb.boosting.neighbors import SEARCHES, Neighborhood
 from ecb.boosting.structure import find_clusters, find_neighborhood
 from ecb.boosting.timing import Stopwatch
-from ecb.core.arrays import Array, Matrix
+from ecb.core.arrays import Array, Matrix, draw_seed
 from ecb.core.estimator import SemiSupervisedClassifier
 from ecb.core.rules import count, number, one_of, positive
 from ecb.errors import InputError, unknown
@@ -58,6 +60,17 @@ class ClusterBasedClassifier(SemiSupervisedClassifier):
         clock.report("found the neighbours")
         self.frame_, self.timings_ = clusters.frame, clock.seconds
         return loss, around
+
+
+class ClusterLabelClassifier(ClusterBasedClassifier):
+    """Eq. 4 by itself, on the clusters that ECB finds with the same seed: what boosting starts from."""
+
+    def _fit(self, X: Matrix, codes: Array, rng: np.random.Generator) -> None:
+        loss, _ = self._build_loss(X, codes, draw_seed(rng), Stopwatch())
+        self.partition_, self.cluster_labels_ = loss.clusters.partition, loss.cluster_labels
+
+    def _predict_proba(self, X: Matrix) -> Array:
+        return self.cluster_labels_.estimate(self.partition_.posteriors(self.frame_.lift(X)))
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -1,18 +1,17 @@
 """The cluster-regularised loss: Eq. 1, 2, 4, 9 and 10."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
+from ecb.boosting.cluster_labels import ClusterLabels
 from ecb.boosting.columns import block_rows, with_last_class
 from ecb.boosting.neighbors import Neighborhood
-from ecb.boosting.smoother import Smoother, normalized_penalties
+from ecb.boosting.smoother import Smoother
 from ecb.boosting.structure import Clusters
 from ecb.core.arrays import Array, one_hot, row_max, row_sum
 from ecb.core.threads import map_rows, map_tasks, row_blocks
 from ecb.core.workspace import shared
 
 MAX_HALVINGS = 20
-PAIRS_AT_ONCE = 2**20
 ROUNDING = 1e-6  # a relative change that float32 sums cannot tell from none
 
 
@@ -20,11 +19,12 @@ class ClusterLoss:
     """The targets and row weights that labels and clusters give to Eq. 1."""
 
     def __init__(self, clusters: Clusters, around: Neighborhood, codes: Array, sigma: float) -> None:
-        self.clusters, self.sigma = clusters, sigma
+        self.clusters = clusters
         self.is_labeled = codes >= 0
         self.labeled = np.flatnonzero(self.is_labeled)
         self.unlabeled = np.flatnonzero(~self.is_labeled).astype(np.int32)
         self.labels = one_hot(codes[self.labeled], int(codes.max()) + 1)
+        self.cluster_labels = ClusterLabels(clusters.posteriors[self.labeled], self.labels, sigma)
         self.smoother = _smoother(clusters, around, sigma)
         self.log_penalty_sums = self.smoother.log_penalty_sums
 
@@ -36,18 +36,12 @@ class ClusterLoss:
         return np.where(is_labeled, 1 / n_labeled, scale * self.clusters.confidence[rows])[:, None]
 
     def initial_targets(self, rows: Array | slice = slice(None)) -> Array:
-        """Eq. 4 on `rows`: the labels in a row's cluster, weighted by Eq. 3; uniform where there are none."""
-        posteriors, assignment = self.clusters.posteriors, self.clusters.assignment
-        rows, n_classes = np.arange(len(assignment))[rows], self.labels.shape[1]
+        """Eq. 4 on the unlabelled among `rows`, and the labels elsewhere."""
+        rows = np.arange(len(self.is_labeled))[rows]
         is_labeled = self.is_labeled[rows]
-        targets = np.full((len(rows), n_classes), 1 / n_classes)
+        targets = np.empty((len(rows), self.labels.shape[1]))
         targets[is_labeled] = self.labels[np.searchsorted(self.labeled, rows[is_labeled])]
-        label_clusters, row_clusters = assignment[self.labeled], np.where(is_labeled, -1, assignment[rows])
-        for cluster in np.intersect1d(label_clusters, row_clusters):
-            inside, members = label_clusters == cluster, np.flatnonzero(row_clusters == cluster)
-            for part in np.array_split(members, 1 + len(members) * inside.sum() // PAIRS_AT_ONCE):
-                squared = cdist(posteriors[rows[part]], posteriors[self.labeled[inside]], "sqeuclidean")
-                targets[part] = normalized_penalties(squared, self.sigma) @ self.labels[inside]
+        targets[~is_labeled] = self.cluster_labels.estimate(self.clusters.posteriors[rows[~is_labeled]])
         return targets
 
     def targets(self, probabilities: Array, out: Array | None = None) -> Array:

@@ -8,7 +8,8 @@ from sklearn.ensemble import AdaBoostClassifier
 from sklearn.svm import SVC
 
 from ecb.baselines import AdaBoostSVMClassifier, AssembleClassifier, MCSSBClassifier, RegBoostClassifier
-from ecb.baselines.mcssb import objective_terms
+from ecb.baselines.geometry import points_of
+from ecb.baselines.mcssb import objective_terms, similarity
 from ecb.core.workspace import sharing
 
 
@@ -25,6 +26,13 @@ def test_stages_equal_shorter_fits(booster, blobs):
             for rounds, stage in enumerate(stages, 1):
                 shorter = booster(n_estimators=rounds, random_state=1).fit(X, y)
                 np.testing.assert_array_equal(stage, shorter.predict(queries))
+
+
+def test_outliers_do_not_set_the_width_of_mcssb(blobs):
+    X = blobs[0]
+    near, far = (similarity(points_of(np.vstack([X, X[:1] + shift])), 0.15)[:-1, :-1] for shift in (1e2, 1e4))
+    np.testing.assert_allclose(near, far, atol=1e-5)
+    assert np.median(far) < 0.01
 
 
 def test_with_no_round_the_labeled_svm_decides(blobs):

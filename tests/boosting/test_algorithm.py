@@ -28,9 +28,11 @@ class Recorder:
 
 
 @pytest.mark.parametrize("n_classes", [2, 4])
-@pytest.mark.parametrize("search", ["exact", "approximate"])
+@pytest.mark.parametrize(("search", "reading_b"), [("exact", False), ("approximate", False), ("exact", True)])
 @pytest.mark.parametrize(("method", "kept_values"), [("ecb", 2**26), ("ecb", 600), ("cboost", 2**26)])
-def test_every_round_matches_the_transcription(n_classes, method, kept_values, search, monkeypatch):
+def test_every_round_matches_the_transcription(
+    n_classes, method, kept_values, search, reading_b, monkeypatch
+):
     """Both get the same random draws. They differ by float32 kernels and the solver's tolerance."""
     monkeypatch.setattr(algorithm, "KEPT_VALUES", kept_values)
     monkeypatch.setattr(columns, "BLOCK_VALUES", 256)  # so that these few rows span blocks, leaves and bands
@@ -44,13 +46,21 @@ def test_every_round_matches_the_transcription(n_classes, method, kept_values, s
         Subsets(loss, "cluster", 25, 100, 0.05, "margin", 2000) if method == "ecb" else AllRows(200, 25)
     )
     rng = np.random.default_rng(0)
-    booster = algorithm.Booster(loss, selector, 1.0, 1.0, 0.5, (0.2, 0.5), 50, False, rng, Stopwatch())
+    reading = algorithm.Reading(summed_loss=reading_b, weigh_residuals=not reading_b, propagate=reading_b)
+    booster = algorithm.Booster(loss, selector, 1.0, 1.0, 0.5, (0.2, 0.5), 50, reading, rng, Stopwatch())
     rounds = [(learner, logits.copy()) for learner, logits in islice(booster.learners(), 11)]
 
     draws = iter(selector.draws)
     widths = clusters.widths * clusters.frame.scale
     expected = paper.boost(
-        X, y, clusters.posteriors.astype(float), V, widths, lambda _: next(draws), rounds=10
+        X,
+        y,
+        clusters.posteriors.astype(float),
+        V,
+        widths,
+        lambda _: next(draws),
+        rounds=10,
+        reading_b=reading_b,
     )
     ensemble = Ensemble.fold(clusters.rows, clusters.widths, [learner for learner, _ in rounds])
     stages = ensemble.staged_logits(clusters.rows)

@@ -5,8 +5,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.special import softmax
 
+from ecb.boosting.cluster_based import ClusterLabelClassifier
 from ecb.boosting.loss import cross_entropy, find_multipliers, multiplier_derivatives
-from ecb.core.arrays import one_hot
+from ecb.boosting.structure import find_clusters
+from ecb.core.arrays import draw_seed, one_hot
 from tests import transcription as paper
 from tests.toy import blobs, cluster_loss, numeric_gradient
 
@@ -28,6 +30,14 @@ def test_targets_and_weights_match_the_paper(sigma):
     assert_allclose(loss.row_weights(0.3).ravel(), paper.row_weights(Q, y >= 0, 0.3), rtol=1e-6)
     sums = paper.penalty(Q[:, None], Q[V], sigma).sum(axis=1)
     assert_allclose(loss.log_penalty_sums, np.log(sums), atol=1e-4)
+
+
+def test_the_cluster_labels_alone_are_equation_four():
+    X, _, y = blobs(spread=3)
+    model = ClusterLabelClassifier(random_state=0).fit(X, y)
+    Q = find_clusters(X, "lsc", 6, 200, draw_seed(np.random.default_rng(0))).posteriors.astype(float)
+    expected = paper.initial_labels(Q, one_hot(y, 3), y >= 0, 0.5)
+    assert_allclose(model.predict_proba(X)[y < 0], expected[y < 0], atol=1e-5)
 
 
 def test_a_cluster_without_labels_starts_uniform():
