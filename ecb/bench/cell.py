@@ -23,7 +23,7 @@ from ecb.datasets.loading import open_dataset
 from ecb.datasets.preprocessing import prepare
 from ecb.errors import InputError
 from ecb.methods.method import Method
-from ecb.methods.tuning import Problem, Trial, choose_by_cv, try_candidates
+from ecb.methods.tuning import Problem, choose_by_cv, try_candidates
 
 
 @dataclass(frozen=True)
@@ -63,26 +63,34 @@ def run_cell(
     """
     workspace, outcome = workspace or Workspace(), Outcome(Status.OK)
     try:
-        data = _open(cell, workspace)
+        data = open_data(cell, workspace)
         rows = PROTOCOLS[cell.split.protocol](data, cell.split)
-        outcome = replace(
-            outcome,
-            split_fingerprint=fingerprint(*(part.astype(np.int64) for part in rows)),
-            n_unlabeled=len(rows.train) - len(rows.labeled),
-        )
+        outcome = outcome_on(rows)
         if reason := _reason_to_decline(cell, len(rows.train)):
             return replace(outcome, status=Status.DECLINED, message=reason)
         problem = _pose(cell, data, rows, workspace)
         on_start()
-        with _conditions(cell.limits, workspace):
+        with conditions(cell.limits, workspace):
             return replace(outcome, scores=tuple(_measure(cell, problem, data.y[rows.test])))
     except Exception as error:  # a method may raise anything, and the other cells must go on
-        status = Status.MEMORY if isinstance(error, MemoryError) else Status.FAILED
-        return replace(outcome, status=status, message=" ".join(f"{type(error).__name__}: {error}".split()))
+        return failure(outcome, error)
+
+
+def outcome_on(rows: SplitRows) -> Outcome:
+    """An outcome that so far holds only the facts of its split."""
+    split_fingerprint = fingerprint(*(part.astype(np.int64) for part in rows))
+    return Outcome(
+        Status.OK, split_fingerprint=split_fingerprint, n_unlabeled=len(rows.train) - len(rows.labeled)
+    )
+
+
+def failure(outcome: Outcome, error: Exception) -> Outcome:
+    status = Status.MEMORY if isinstance(error, MemoryError) else Status.FAILED
+    return replace(outcome, status=status, message=" ".join(f"{type(error).__name__}: {error}".split()))
 
 
 @contextmanager
-def _conditions(limits: Limits, workspace: Workspace) -> Iterator[None]:
+def conditions(limits: Limits, workspace: Workspace) -> Iterator[None]:
     threads = limits.threads or joblib.cpu_count()
     shared_work = nullcontext() if limits.timed else sharing(workspace)
     with shared_work, limit_threads(threads), warnings.catch_warnings():
@@ -91,7 +99,7 @@ def _conditions(limits: Limits, workspace: Workspace) -> Iterator[None]:
         yield
 
 
-def _open(cell: Cell, workspace: Workspace) -> Dataset:
+def open_data(cell: Cell, workspace: Workspace) -> Dataset:
     data = workspace.remember(cell.data_key, lambda: open_dataset(cell.data))
     if data.fingerprint != cell.data_fingerprint:
         raise InputError(f"{data.name} changed during the run, or differs on this worker")
@@ -143,7 +151,7 @@ def _measure(cell: Cell, problem: Problem, truth: Array) -> Iterator[Score]:
         candidates = [choose_by_cv(cell.method, problem, cell.inner_folds)]
     search_seconds = perf_counter() - start
     for trial in try_candidates(cell.method, problem, candidates):
-        error, balanced_error = _errors(trial, truth)
+        error, balanced_error = errors_of(trial.predictions, truth)
         yield Score(
             settings=json.dumps(cell.method.settings | trial.settings, sort_keys=True),
             error=error,
@@ -156,11 +164,11 @@ def _measure(cell: Cell, problem: Problem, truth: Array) -> Iterator[Score]:
         cpu_start = process_time()
 
 
-def _errors(trial: Trial, truth: Array) -> tuple[float, float]:
+def errors_of(predictions: Array, truth: Array) -> tuple[float, float]:
     """The error, and its mean over the classes, in percent."""
-    if trial.predictions.shape != truth.shape:
-        raise InputError(f"predict gave the shape {trial.predictions.shape}, not {truth.shape}")
-    wrong = trial.predictions != truth
+    if predictions.shape != truth.shape:
+        raise InputError(f"predict gave the shape {predictions.shape}, not {truth.shape}")
+    wrong = predictions != truth
     sizes, mistakes = np.bincount(truth), np.bincount(truth, wrong)
     return 100 * float(wrong.mean()), 100 * float(np.mean(mistakes[sizes > 0] / sizes[sizes > 0]))
 

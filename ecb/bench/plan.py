@@ -23,9 +23,6 @@ from ecb.errors import MissingDataError
 from ecb.methods.method import Method, load_method
 from ecb.methods.specs import describe_changes, is_file, read_spec
 
-# The data's own fingerprint vouches for the code that read it, and no number depends on a message.
-NEVER_TRACED = ("ecb.datasets.loading", "ecb.errors")
-
 
 @dataclass(frozen=True)
 class Request:
@@ -127,7 +124,7 @@ class Planner:
             curve=experiment.curve,
             limits=Limits(experiment.time_limit, experiment.memory_limit, experiment.timed, threads),
         )
-        provenance = self._trace(_roots(method), _unused_code(first, data))
+        provenance = self._trace(_symbol(run_cell), _unused_code(first, data), _roots(method))
         row = replace(row, source=provenance.source, versions=provenance.versions)
         stem = _stem(first, provenance)
         n_splits = count_splits(data, experiment.protocol, labels, experiment.splits)
@@ -197,12 +194,15 @@ def _amounts(experiment: Experiment, data: Dataset, labels: float) -> dict[int |
     return {available if asked is None else min(asked, available): asked for asked in experiment.n_unlabeled}
 
 
+def _symbol(definition: Any) -> Symbol:
+    return Symbol(definition.__module__, getattr(definition, "__qualname__", WHOLE).partition(".")[0])
+
+
 def _roots(method: Method) -> tuple[Symbol, ...]:
-    """Where the code of a cell starts: the runner, and each object that the method's description names."""
-    roots = [Symbol(run_cell.__module__, run_cell.__name__)]
+    """Each object that the method's description names."""
+    roots = []
     for target in method.targets():
-        found = method.locate(target)
-        roots.append(Symbol(found.__module__, getattr(found, "__qualname__", WHOLE).partition(".")[0]))
+        roots.append(_symbol(method.locate(target)))
         if not target.startswith("ecb."):  # a user's module may only wrap what is defined elsewhere
             roots.append(Symbol(target.replace(":", ".").rpartition(".")[0]))
     return tuple(roots)
@@ -210,7 +210,7 @@ def _roots(method: Method) -> tuple[Symbol, ...]:
 
 def _unused_code(cell: Cell, data: Dataset) -> tuple[str, ...]:
     """The modules that `run_cell` can reach, but not for this cell."""
-    unused = [*NEVER_TRACED]
+    unused = []
     if not isinstance(data.X, pd.DataFrame):
         unused.append("ecb.tables")
     if cell.tuning != "cv":

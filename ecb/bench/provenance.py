@@ -17,6 +17,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 LIBRARIES = {"numpy": "numpy", "scipy": "scipy", "sklearn": "scikit-learn", "pandas": "pandas"}
+# The data's own fingerprint vouches for the code that read it, and no number depends on a message.
+NEVER_TRACED = ("ecb.datasets.loading", "ecb.errors")
 WHOLE = "*"  # the name of a whole module
 ON_IMPORT = ""  # the name of a module's statements that define nothing
 
@@ -31,27 +33,37 @@ class Provenance(NamedTuple):
     versions: str
 
 
-def trace(roots: Iterable[Symbol], skipped: Collection[str] = ()) -> Provenance:
-    """Hash the code that `roots` use, however indirectly, but for the modules and packages in `skipped`."""
-    pending, seen = list(roots), set()
-    homes = {root.module.partition(".")[0] for root in pending} - LIBRARIES.keys() | {"ecb"}
-    digests, libraries = set(), set()
+def trace(runner: Symbol, unused: Collection[str], method: Collection[Symbol]) -> Provenance:
+    """Hash the code that a cell's `runner` and `method` use, however indirectly.
+
+    `unused` names modules and packages that the runner can reach, but does not for this cell.
+    """
+    homes = {root.module.partition(".")[0] for root in method} | {"ecb"}
+    reached = _reach([runner], unused, homes) | _reach(method, (), homes)
+    libraries = sorted({symbol.module for symbol, digest in reached.items() if digest is None})
+    digests = sorted({digest for digest in reached.values() if digest})
+    versions = map(_version, [*LIBRARIES.values(), *libraries])
+    return Provenance(
+        source=hashlib.sha256(" ".join(digests).encode()).hexdigest()[:16],
+        versions=", ".join([f"python {platform.python_version()}", *versions]),
+    )
+
+
+def _reach(roots: Iterable[Symbol], skipped: Collection[str], homes: set[str]) -> dict[Symbol, str | None]:
+    """The hash of each symbol that the roots lead to, and None for each library outside `homes`."""
+    pending, found = list(roots), dict[Symbol, str | None]()
     while pending:
         symbol = pending.pop()
         top = symbol.module.partition(".")[0]
-        is_skipped = any(f"{symbol.module}.".startswith(f"{name}.") for name in skipped)
-        if symbol in seen or is_skipped or top in sys.stdlib_module_names or top in LIBRARIES:
+        is_skipped = any(f"{symbol.module}.".startswith(f"{name}.") for name in (*skipped, *NEVER_TRACED))
+        if symbol in found or is_skipped or top in sys.stdlib_module_names or top in LIBRARIES:
             continue
-        seen.add(symbol)
         if top not in homes and "-packages" in str(_file(top)):
-            libraries.add(top)
+            found[Symbol(top)] = None
         else:
-            digest, used = _inspect(symbol)
-            digests |= {digest} - {""}
+            found[symbol], used = _inspect(symbol)
             pending += used
-    source = hashlib.sha256(" ".join(sorted(digests)).encode()).hexdigest()[:16]
-    versions = map(_version, [*LIBRARIES.values(), *sorted(libraries)])
-    return Provenance(source, ", ".join([f"python {platform.python_version()}", *versions]))
+    return found
 
 
 @cache

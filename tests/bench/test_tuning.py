@@ -52,13 +52,13 @@ def test_permuting_hidden_labels_changes_no_choice_or_prediction(plan, monkeypat
     monkeypatch.setitem(PROTOCOLS, experiment, lambda *_: rows)
     hidden, shuffled = np.setdiff1d(np.arange(len(data.y)), rows.labeled), data.y.copy()
     shuffled[hidden] = np.random.default_rng(0).permutation(data.y[hidden])
-    trials, errors, score = [], [], cell_module._errors
+    predictions, scores, score = [], [], cell_module.errors_of
     monkeypatch.setattr(
-        cell_module, "_errors", lambda trial, truth: trials.append(trial) or score(trial, truth)
+        cell_module, "errors_of", lambda guesses, truth: predictions.append(guesses) or score(guesses, truth)
     )
     for y in (data.y, shuffled):
-        monkeypatch.setattr(cell_module, "_open", lambda *_, y=y: replace(data, y=y))
-        errors.append(cell_module.run_cell(cell).scores[0].balanced_error)
-    assert trials[0].settings == trials[1].settings
-    assert_array_equal(trials[0].predictions, trials[1].predictions)
-    assert errors[0] != errors[1] or np.ptp(trials[0].predictions) == 0
+        monkeypatch.setattr(cell_module, "open_data", lambda *_, y=y: replace(data, y=y))
+        scores += cell_module.run_cell(cell).scores
+    assert scores[0].settings == scores[1].settings
+    assert_array_equal(*predictions)
+    assert scores[0].balanced_error != scores[1].balanced_error or np.ptp(predictions[0]) == 0
