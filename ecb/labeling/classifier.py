@@ -21,10 +21,10 @@ from ecb.labeling.sample import encode_sample
 from ecb.methods.method import load_method
 from ecb.plus.estimate import Predictions
 from ecb.tables.columns import UnreadableCells
-from ecb.tables.encoding import Embed
 from ecb.tables.frames import FrameTable, survey_frame
 from ecb.tables.options import Options
 from ecb.tables.survey import Survey
+from ecb.tables.text import Embed
 
 BLOCK_CELLS = 4_000_000  # features that are held at once in predicting
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ecb.errors import InputError, Remedy
 from ecb.labeling.earlier import beside
-from ecb.tables.encoding import Embed
 from ecb.tables.options import Options
+from ecb.tables.text import Embed
 from ecb.tables.writing import check_output_name, split_name
 
 MAX_SUGGESTIONS = 1_000

@@ -7,8 +7,9 @@ import numpy as np
 
 from ecb.core.arrays import Array, sample
 from ecb.errors import InputError, Remedy
-from ecb.tables.encoding import Embed, Encoder, make_encoder
+from ecb.tables.encoding import Encoder, make_encoder
 from ecb.tables.survey import MAX_LABELED_CELLS, SAMPLE_CELLS, Survey
+from ecb.tables.text import Embed
 
 MAX_FEATURES = 10_000
 QUADRATIC_BYTES = 1e9

@@ -16,9 +16,9 @@ from ecb.labeling.sheet import Answers
 from ecb.labeling.verdict import Finding, Verdict, judge_unlabeled
 from ecb.plus.estimate import LEVEL, Estimate
 from ecb.tables.columns import CategoryColumn, DateColumn, DurationColumn, NumberColumn, TextColumn
-from ecb.tables.encoding import Embed
 from ecb.tables.header import quote
 from ecb.tables.survey import Survey
+from ecb.tables.text import Embed
 from ecb.tables.writing import defused
 
 Line = tuple[str, str | Note]
