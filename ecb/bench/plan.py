@@ -21,7 +21,7 @@ from ecb.bench.store import Key
 from ecb.datasets import Dataset, Progress, open_dataset
 from ecb.errors import MissingDataError
 from ecb.methods.method import Method, load_method
-from ecb.methods.specs import describe_changes, is_file, read_spec
+from ecb.methods.specs import describe_changes, is_file, is_table_source, read_spec
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,19 @@ class Planner:
     def _sets(self, experiment: Experiment) -> Iterator[ChosenSet]:
         for changes in _narrow(experiment.datasets, self.request.dataset):
             spec, options = _dataset_spec(changes.pop("source"), changes)
-            yield ChosenSet(spec, options, self._open(spec))
+            for each in self._tables(spec) if spec.get("path") else [spec]:
+                yield ChosenSet(each, options, self._open(each))
+
+    def _tables(self, spec: dict[str, Any]) -> list[dict[str, Any]]:
+        from ecb.datasets.own_sources import table_specs  # the table reader is slow to import
+
+        try:
+            return table_specs(spec)
+        except MissingDataError as error:
+            if self.request.dataset is not None:
+                raise
+            self.missing[spec["path"]] = error
+            return []
 
     def _open(self, spec: dict[str, Any]) -> Dataset | None:
         key, by_name = repr(spec), self.request.dataset is not None
@@ -171,6 +183,8 @@ def _narrow(listed: list[Choice], chosen: dict[str, Any] | None) -> list[dict[st
 
 def _dataset_spec(source: str, changes: dict[str, Any]) -> tuple[dict[str, Any], str]:
     """The description of a set, and the options by which it differs from the shipped one."""
+    if is_table_source(source):
+        source, changes = "file", {"path": source} | changes
     spec = read_spec("dataset", source)
     if not is_file(source):
         options = describe_changes(spec, changes)
@@ -180,10 +194,7 @@ def _dataset_spec(source: str, changes: dict[str, Any]) -> tuple[dict[str, Any],
         options = describe_changes(template, spec | changes)
     else:
         options = describe_changes(spec, changes | {"source": source})
-    spec |= changes
-    if spec.get("path"):  # workers may run in another folder
-        spec["path"] = str(Path(str(spec["path"])).expanduser().absolute())
-    return spec, options
+    return spec | changes, options
 
 
 def _amounts(experiment: Experiment, data: Dataset, labels: float) -> dict[int | None, int | None]:

@@ -12,6 +12,7 @@ from omegaconf import OmegaConf
 from ecb.errors import InputError, unknown
 
 CONF = Path(__file__).parents[1] / "conf"
+OPENML = "openml:"
 
 
 def choices(group: str) -> list[str]:
@@ -20,6 +21,13 @@ def choices(group: str) -> list[str]:
 
 def is_file(source: str) -> bool:
     return source.endswith((".yaml", ".yml"))
+
+
+def is_table_source(source: str) -> bool:
+    """Whether a data set is given by its tables (a file, a folder or OpenML), and not by a description."""
+    if is_file(source) or source in choices("dataset"):
+        return False
+    return source.startswith(OPENML) or bool(source and Path(source).expanduser().exists())
 
 
 def read_spec(group: str, source: str) -> dict[str, Any]:
