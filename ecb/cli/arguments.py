@@ -1,11 +1,12 @@
 """The command line of `ecb-bench`: its help, and its translation into Hydra's overrides."""
 
+import os
 import textwrap
 
 from hydra.core.override_parser.types import Quote, QuotedString
 
 from ecb.errors import InputError, unknown
-from ecb.methods.specs import choices
+from ecb.methods.specs import choices, is_table_source
 
 GROUPS = ("experiment", "dataset", "algo", "tuning", "grid")
 OPEN_GROUPS = ("experiment", "dataset", "algo")  # a user's own file may stand for a choice
@@ -15,7 +16,8 @@ OPTIONS = {
     "seed": "seed of the splits and the methods (0)",
     "workers": "processes that run cells (all cores)",
     "scheduler": "address of a Dask scheduler to run the cells on",
-    "compare": "compare with the shipped results (true for a method of your own)",
+    "compare": "rivals: [svm,forest], or true for all shipped results (true for a method of your own)",
+    "runs": "[FOLDER,FOLDER] compares finished runs, and runs nothing",
     "download": "'all' allows downloads over 100 MB (small)",
     "publish": "folder whose records, tables and figures this run updates",
 }
@@ -33,7 +35,8 @@ Examples:
 
 Without dataset or algo, all of the experiment's run. Each of experiment, dataset and algo may be a
 YAML file of your own, and takes settings: experiment.splits=3, experiment.labels=0.1, algo.sigma=1,
-dataset=file dataset.path=FILE dataset.target=COLUMN. -m sweeps over comma-separated values.
+dataset=file dataset.path=FILE dataset.target=COLUMN. dataset=FOLDER takes every table in a folder, and
+dataset=openml:61 a set from OpenML. -m sweeps over comma-separated values.
 """
 
 
@@ -83,16 +86,34 @@ def _override(argument: str, has_own_configs: bool, is_sweep: bool) -> str:
         raise unknown("key", key, [*GROUPS, *OPTIONS])
     if key in TEXT_KEYS and not value.startswith(("'", '"')) and value != "null":
         return f"++{key}={_quote(value)}"
+    if key == "runs":
+        return f"++runs=[{','.join(map(_quote, _paths(value.removeprefix('[').removesuffix(']'))))}]"
     if key not in GROUPS:
         return f"++{key}={value}"
-    names = value.split(",")
+    return _choice_override(key, value, has_own_configs, is_sweep)
+
+
+def _paths(value: str) -> list[str]:
+    """A list split at its commas, unless it is one path that holds some."""
+    is_one = os.access(value, os.F_OK)  # Path.exists raises on a list that is too long for a name
+    return [value] if is_one else [part.strip(" '\"") for part in value.split(",")]
+
+
+def _is_own(key: str, name: str) -> bool:
+    """Whether a name stands for a user's file, class or tables, and not for a shipped choice."""
+    if key not in OPEN_GROUPS or name in choices(key):
+        return False
+    return "." in name or (key == "dataset" and is_table_source(name))
+
+
+def _choice_override(key: str, value: str, has_own_configs: bool, is_sweep: bool) -> str:
+    names = _paths(value) if key == "dataset" else value.split(",")
     if len(names) > 1 and not is_sweep:
         raise InputError(f"add -m to run several values of {key}")
     for name in names:
-        is_own = key in OPEN_GROUPS and "." in name
-        if not (is_own or has_own_configs or name in choices(key) or name == "null" or "(" in name):
+        if not (_is_own(key, name) or has_own_configs or name in (*choices(key), "null") or "(" in name):
             raise unknown(key, name, choices(key))
-    if key in OPEN_GROUPS and "." in value:
+    if any(_is_own(key, name) for name in names):
         return f"++{key}.source={','.join(map(_quote, names))}"
     return f"{key}={value}"
 

@@ -62,7 +62,7 @@ class EndOfSweep(Callback):
         from ecb.cli.job import compare_jobs
 
         folder = Path(config.hydra.sweep.dir)
-        n_failed = compare_jobs(folder, Path(config.output))
+        n_failed = compare_jobs(folder, Path(config.output), config.compare not in (None, True, False))
         for path in sorted(folder.glob("*/error.txt")):
             _stop(path.read_text(encoding="utf-8"), 2)
         _stop_if_failed(n_failed)

@@ -159,5 +159,10 @@ def show_problems(runs: pd.DataFrame) -> None:
         note(f"and {len(counts) - MAX_PROBLEMS} more in the message column of runs.csv")
 
 
+def show_line(text: str) -> None:
+    """Unwrapped, so that it can be pasted."""
+    _console().print(text, soft_wrap=True)
+
+
 def show_markdown(text: str) -> None:
     _console().print(Markdown(text))

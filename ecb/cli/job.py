@@ -1,5 +1,6 @@
 """One job of `ecb-bench`: from a composed configuration to records, files and the closing table."""
 
+from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -14,31 +15,73 @@ from ecb.bench.records import Status
 from ecb.bench.runner import run
 from ecb.bench.runs import read_runs, write_runs
 from ecb.bench.store import Store
-from ecb.cli import display
+from ecb.cli import comparing, display
 from ecb.core.rules import Rule, check_values, count, one_of
 from ecb.errors import InputError, unknown
 from ecb.methods.method import method_names
 from ecb.methods.specs import choices, read_spec
-from ecb.report.published import REFERENCE
+from ecb.report.own_runs import shipped_rivals
+from ecb.report.published import SHIPPED_RECORDS
 
 RULES = {
     "seed": Rule(Integral, 0, 999_999),
     "workers": count(1, None),
-    "compare": one_of(True, False, None),
     "download": one_of("small", "all"),
     "tuning.name": one_of("none", "cv", "oracle"),
     "grid.key": one_of("grid", "paper_grid"),
     "grid.folds": count(2),
 }
 RECORDS = "records.csv.gz"
-WANTS_COMPARISON = "compare"  # an empty file in the folder of a sweep's job
+RIVALS = "rivals.csv"  # in the folder of a sweep's job that takes part in a comparison
 
 
 def run_job(config: dict[str, Any], chosen: dict[str, str | None], sweep_folder: Path | None) -> int:
     """Run, store and show. Returns the number of failed cells."""
     request, output = _request(config, chosen), Path(config["output"])
+    if config["runs"] is not None:
+        _check_nothing_to_run(config)
+        comparing.compare_finished(config["runs"], config["compare"], output)
+        return 0
     experiments = load_experiments(_experiment_spec(config))
+    names = comparing.named_rivals(config["compare"])
     _check_stored_runs(config)
+    runs = _measure(experiments, request, config)
+    if sweep_folder is not None:
+        write_runs(runs, sweep_folder / "runs.csv")
+    elif not config["publish"]:
+        display.show_results(runs)
+    display.show_problems(runs)
+    _render(experiments, runs, config)
+    if len(runs) and _ends_in_comparison(experiments, config):
+        rivals = _rivals(names, runs, experiments, request, config)
+        if sweep_folder is None:
+            comparing.show_comparison(runs, rivals, output)
+        else:
+            write_runs(rivals, sweep_folder / RIVALS)
+    return _count_failed(runs)
+
+
+def compare_jobs(sweep_folder: Path, output: Path, has_named_rivals: bool) -> int:
+    """Show a sweep's jobs together. Returns the number of failed cells."""
+    paths = sorted(sweep_folder.glob("*/runs.csv"), key=lambda path: (len(path.parent.name), path))
+    if not paths:
+        return 0
+    runs = pd.concat(map(read_runs, paths), ignore_index=True).drop_duplicates()
+    display.show_results(runs, f"Comparison of {len(paths)} jobs")
+    if files := sorted(sweep_folder.glob(f"*/{RIVALS}")):
+        rivals = pd.concat(map(read_runs, files), ignore_index=True)
+        # A shipped method that has only some of the seeds must not cut the comparison down to those.
+        comparing.show_comparison(runs, rivals if has_named_rivals else shipped_rivals(runs, rivals), output)
+    return _count_failed(runs)
+
+
+def _count_failed(runs: pd.DataFrame) -> int:
+    return int((runs["status"] == Status.FAILED).sum())
+
+
+def _measure(experiments: list[Experiment], request: Request, config: dict[str, Any]) -> pd.DataFrame:
+    """Run the cells that the store lacks, and add the rows of all to runs.csv."""
+    output = Path(config["output"])
     with display.Bars() as bars:
         planner = Planner(request, bars.show_reading)
         with display.showing_logs():
@@ -52,31 +95,44 @@ def run_job(config: dict[str, Any], chosen: dict[str, str | None], sweep_folder:
         display.note(
             f"{bars.n_run:,} cells run, the rest reused; one row a split is in {output / 'runs.csv'}"
         )
-    if sweep_folder is not None:
-        write_runs(runs, sweep_folder / "runs.csv")
-    elif not config["publish"]:
-        display.show_results(runs)
-    display.show_problems(runs)
-    _render(experiments, runs, config)
+    return runs
+
+
+def _ends_in_comparison(experiments: list[Experiment], config: dict[str, Any]) -> bool:
+    """By default every run does, but for those that make a whole set of the paper's tables or figures."""
+    if config["compare"] is not None:
+        return config["compare"] is not False
+    return not config["publish"] and sum(len(experiment.renders) for experiment in experiments) <= 1
+
+
+def _rivals(
+    names: list[str],
+    runs: pd.DataFrame,
+    experiments: list[Experiment],
+    request: Request,
+    config: dict[str, Any],
+) -> pd.DataFrame:
+    def measure(name: str) -> pd.DataFrame:
+        plain = [replace(experiment, sweep={}) for experiment in experiments]
+        rows = _measure(plain, replace(request, algo={"source": name}), config)
+        display.show_problems(rows)
+        return rows
+
+    if names:
+        return comparing.gather(names, runs, measure)
     is_own = request.algo is not None and request.algo["source"] not in method_names()
-    if is_own if config["compare"] is None else config["compare"]:
-        if sweep_folder is None:
-            _compare(runs, output)
-        else:
-            (sweep_folder / WANTS_COMPARISON).touch()
-    return int((runs["status"] == Status.FAILED).sum())
+    if not (config["compare"] is True or (config["compare"] is None and is_own)):
+        return runs[:0]
+    shipped = comparing.all_shipped(runs)
+    if shipped.empty:
+        display.note(comparing.NO_RIVALS)
+    return shipped
 
 
-def compare_jobs(sweep_folder: Path, output: Path) -> int:
-    """Show a sweep's jobs together. Returns the number of failed cells."""
-    paths = sorted(sweep_folder.glob("*/runs.csv"), key=lambda path: (len(path.parent.name), path))
-    if not paths:
-        return 0
-    runs = pd.concat(map(read_runs, paths), ignore_index=True).drop_duplicates()
-    display.show_results(runs, f"Comparison of {len(paths)} jobs")
-    if any(sweep_folder.glob(f"*/{WANTS_COMPARISON}")):
-        _compare(runs, output)
-    return int((runs["status"] == Status.FAILED).sum())
+def _check_nothing_to_run(config: dict[str, Any]) -> None:
+    for key in ("experiment", "dataset", "algo", "tuning", "publish"):
+        if config.get(key):
+            raise InputError(f"runs= compares finished runs as they are, so it takes no {key}=")
 
 
 def _request(config: dict[str, Any], chosen: dict[str, str | None]) -> Request:
@@ -147,18 +203,9 @@ def _render(experiments: list[Experiment], runs: pd.DataFrame, config: dict[str,
     if config["publish"]:
         runs = _add_runs(runs, folder / RECORDS)
     elif not len(runs):
-        runs = read_runs(REFERENCE / RECORDS)
+        runs = read_runs(SHIPPED_RECORDS)
     if names:
         from ecb.report.render import render  # matplotlib is slow to import
 
         paths = [path for name in names for path in render(name, runs, folder)]
         display.note(f"wrote {len(paths)} files under {folder}: {', '.join(names)}")
-
-
-def _compare(runs: pd.DataFrame, output: Path) -> None:
-    from ecb.report.comparison import compare
-
-    text, paths = compare(runs, read_runs(REFERENCE / RECORDS), output)
-    display.show_markdown(text)
-    if paths:
-        display.note(f"wrote {', '.join(map(str, paths))}")

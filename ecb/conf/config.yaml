@@ -13,6 +13,7 @@ seed: 0
 workers: null
 scheduler: null
 compare: null
+runs: null
 download: small
 publish: null
 

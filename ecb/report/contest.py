@@ -1,13 +1,15 @@
 """Several methods on the same data sets: their errors, marks against a control, tallies and ranks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from ecb.report.results import Result, Results, method_title, quoted, set_title
-from ecb.report.stats import LEVEL, LOSS, ROUNDING, TIE, WIN, Ranking, paper_outcome, rank, tally
+from ecb.bench.protocols import FOLDS
+from ecb.report.naming import method_title, set_title
+from ecb.report.results import Result, Results, quoted
+from ecb.report.stats import LEVEL, LOSS, ROUNDING, TIE, WIN, Ranking, nemenyi, paper_outcome, rank, tally
 from ecb.report.table import Cell, Table
 
 MARKS = {WIN: "●", TIE: "", LOSS: "○"}
@@ -15,9 +17,14 @@ MARKS = {WIN: "●", TIE: "", LOSS: "○"}
 Test = Callable[[Result, Result], int | None]
 
 
-def paired_test(control: Result, rival: Result) -> int | None:
-    difference = rival.minus(control)
+def paired_test(control: Result, rival: Result, test_ratio: float = 0) -> int | None:
+    difference = rival.minus(control, test_ratio)
     return difference.outcome if np.isfinite(difference.margin) else None
+
+
+def corrected_test(control: Result, rival: Result) -> int | None:
+    """The paired test, allowing for the training rows that the folds of the inductive protocol share."""
+    return paired_test(control, rival, test_ratio=1 / (FOLDS - 1))
 
 
 def papers_test(control: Result, rival: Result) -> int | None:
@@ -25,6 +32,13 @@ def papers_test(control: Result, rival: Result) -> int | None:
         return None
     n_splits = min(control.n_splits, rival.n_splits)
     return paper_outcome((control.error, control.spread), (rival.error, rival.spread), n_splits)
+
+
+TEST_NAMES: dict[Test, str] = {
+    corrected_test: "corrected t-test",
+    paired_test: "paired t-test",
+    papers_test: "paper's test",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +81,8 @@ class Contest:
     datasets: Sequence[str]
     methods: Sequence[MethodResults]
     control: MethodResults | None = None
+    test: Test = paired_test  # the one behind the marks
+    absent: Collection[str] = ()  # sets that are shown, but kept out of means and ranks
 
     @cached_property
     def scored(self) -> list[str]:
@@ -75,7 +91,8 @@ class Contest:
         return by_control or self._completed(self.methods)
 
     def _completed(self, methods: Sequence[MethodResults]) -> list[str]:
-        return [name for name in self.datasets if any(not each.on(name).problem for each in methods)]
+        present = (name for name in self.datasets if name not in self.absent)
+        return [name for name in present if any(not each.on(name).problem for each in methods)]
 
     @cached_property
     def ranked(self) -> list[MethodResults]:
@@ -85,6 +102,10 @@ class Contest:
     def ranking(self) -> Ranking | None:
         errors = np.array([[each.on(name).error for each in self.ranked] for name in self.scored], ndmin=2)
         return rank(errors) if len(self.ranked) > 1 else None
+
+    def named(self, title: str) -> MethodResults:
+        """The method of this title, which has no results if it took no part."""
+        return next((each for each in self.methods if each.title == title), MethodResults(title, Results()))
 
     def rank_of(self, method: MethodResults) -> float:
         if not self.ranking or method not in self.ranked:
@@ -111,7 +132,7 @@ class Contest:
         names = [*map(set_title, self.datasets), f"Mean of {len(self.scored)}"]
         n_methods = len(self.methods)
         rows = [
-            [Cell(name), *_lowest_in_bold(cells[:n_methods]), *cells[n_methods:]]
+            [Cell(name), *lowest_in_bold(cells[:n_methods]), *cells[n_methods:]]
             for name, *cells in zip(names, *columns, strict=True)
         ]
         return Table(title, ["Data set", *(each.title for each in everyone)], rows, self._notes(spread))
@@ -122,8 +143,8 @@ class Contest:
         notes = [f"{measure} over {splits}; the lowest is in bold."]
         if self.control:
             notes.append(
-                f"●/○: {self.control.title} is significantly better/worse (two-sided paired t-test at "
-                f"{LEVEL:.0%})."
+                f"●/○: {self.control.title} is significantly better/worse (two-sided "
+                f"{TEST_NAMES[self.test]} at {LEVEL:.0%})."
             )
         return notes
 
@@ -135,22 +156,34 @@ class Contest:
         if not table.rows:
             return table
         blanks = [Cell()] * len(asides)
-        texts = {"Win/Tie/Loss": [self.tally(each) for each in self.methods]} | (more or {})
+        texts = {"Win/Tie/Loss": [self.tally(each, self.test) for each in self.methods]} | (more or {})
         tallies = [[Cell(name), *map(Cell, row), *blanks] for name, row in texts.items()]
         ranks = [Cell("Mean rank"), *(Cell(value=self.rank_of(each)) for each in self.methods), *blanks]
-        return Table(title, table.header, [*table.rows, *tallies, ranks], [*table.notes, *self._friedman()])
+        return Table(
+            title,
+            table.header,
+            [*table.rows, *tallies, ranks],
+            [*table.notes, *self.friedman(has_control=True)],
+        )
 
-    def _friedman(self) -> list[str]:
+    def friedman(self, has_control: bool) -> list[str]:
+        """A note on the test of the ranks, if there are sets enough for one."""
         if not self.ranking or len(self.scored) < 2:
             return []
+        name, difference = self.critical_difference(has_control)
         return [
             f"Friedman test of {len(self.ranked)} methods on {len(self.scored)} sets: "
-            f"{self.ranking.significance}; Bonferroni-Dunn critical difference "
-            f"{self.ranking.critical_difference:.2f}."
+            f"{self.ranking.significance}; {name} critical difference {difference:.2f}."
         ]
 
+    def critical_difference(self, has_control: bool) -> tuple[str, float]:
+        """The test's name and its limit, against a control fixed beforehand or between any two methods."""
+        if has_control and self.ranking:
+            return "Bonferroni-Dunn", self.ranking.critical_difference
+        return "Nemenyi", nemenyi(len(self.scored), len(self.ranked))
+
     def _column(self, method: MethodResults, spread: bool) -> list[Cell]:
-        outcomes = self.outcomes(method) if method in self.methods else {}
+        outcomes = self.outcomes(method, self.test) if method in self.methods else {}
         cells = []
         for name in self.datasets:
             cell = method.on(name).cell() if method.is_run else Cell()
@@ -164,7 +197,7 @@ class Contest:
         return [*cells, Cell(value=method.mean(self.scored), quoted=method.quoted_mean(self.scored))]
 
 
-def _lowest_in_bold(cells: Sequence[Cell]) -> list[Cell]:
+def lowest_in_bold(cells: Sequence[Cell]) -> list[Cell]:
     values = [cell.value for cell in cells if np.isfinite(cell.value)]
     if len(values) < 2:
         return list(cells)

@@ -1,51 +1,27 @@
-"""Tables that the paper does not have: ablations, large sets, ECB+, and the gap to the paper."""
+"""Tables that the paper does not have: ablations, large sets and ECB+."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ecb.report.contest import Contest, MethodResults, method_results
-from ecb.report.paper_tables import SHARES
+from ecb.report.contest import Contest, MethodResults, lowest_in_bold, method_results
+from ecb.report.naming import changes, method_title, set_title
 from ecb.report.results import (
     LARGE,
     POOLED,
-    REFERENCES,
     Result,
     Results,
-    method_title,
-    paper_sets,
     select,
-    set_title,
 )
+from ecb.report.standings import paper_settings, setting, standings
 from ecb.report.stats import TIE
-from ecb.report.summary import labels_title
 from ecb.report.table import OURS, Cell, Table
 
 PAIRED = (
     "Errors are in percent, ± their standard deviation. A difference is in points over the same draws, "
     "± the half-width of its 95% interval; * marks one whose interval leaves out zero."
 )
-
-
-class Setting(NamedTuple):
-    title: str
-    results: Results
-
-
-def paper_settings(runs: pd.DataFrame) -> list[Setting]:
-    """The results of Tables III, IV and VI, by protocol and label amount."""
-    few, more, uci = (select(runs, name) for name in ("table3", "table4", "table6"))
-    return [
-        _setting("Chapelle", few, 10),
-        _setting("Chapelle", more, 100),
-        *(_setting("UCI", uci, share) for share in SHARES.values()),
-    ]
-
-
-def _setting(sets: str, results: Results, labels: float) -> Setting:
-    return Setting(f"{sets}, {labels_title(labels)}", results.where(labels=labels))
 
 
 def _difference(result: Result, base: Result) -> Cell:
@@ -58,22 +34,22 @@ def pool(runs: pd.DataFrame) -> list[Table]:
     everything, rows = select(runs, "pool"), []
     for dataset in everything.distinct("dataset"):
         results = everything.where(dataset=dataset)
-        base = pool_default(results)
+        base = _pool_default(results)
         for result in results:
             change = Cell() if result is base else _difference(result, base)
-            names = [set_title(dataset), method_title(*result.method)]
+            names = [set_title(dataset), _large_scale_title(result)]
             rows.append([*map(Cell, names), result.cell(), change, Cell(value=result.mean("fit_seconds"))])
     header = ["Data set", "Method", "Error", "Difference from the default", "Fit (s)"]
     notes = [
         f"{everything.conditions()}.",
-        "pool_size=None boosts on all rows; unlabeled_weight=0 drops them from the ensemble's loss.",
+        "unlabeled_weight=0 drops the unlabelled rows from the ensemble's loss.",
         PAIRED,
         "Fitting is on one thread, and includes labelling every training row.",
     ]
     return [Table("ECB's bounded pool against all unlabelled rows, and against none", header, rows, notes)]
 
 
-def pool_default(results: Results) -> Result:
+def _pool_default(results: Results) -> Result:
     unchanged = (each for each in results.where(mode=POOLED) if each.settings.get("unlabeled_weight") != 0)
     return next(unchanged, Result())
 
@@ -109,11 +85,17 @@ def large_scale(runs: pd.DataFrame) -> list[Table]:
     return [Table("Error, time and memory on the large sets", header, rows, notes)]
 
 
+def _large_scale_title(result: Result) -> str:
+    """ECB's two modes go by their names, in place of the setting that chooses between them."""
+    others = [part for part in changes(result.variant) if part != "pool_size=None"]
+    return " ".join([result.mode, *others])
+
+
 def _large_scale_row(result: Result) -> list[Cell]:
     is_generated = result.dataset.startswith("synthetic_")
     return [
         Cell(set_title(result.dataset)),
-        Cell(method_title(*result.method)),
+        Cell(_large_scale_title(result)),
         Cell(result.problem or "timing only") if is_generated else result.cell(),
         Cell(value=result.n_unlabeled, form=",.0f"),
         Cell(value=result.mean("fit_seconds")),
@@ -130,7 +112,7 @@ def ablation(runs: pd.DataFrame, experiment: str, subject: str) -> list[Table]:
     contests = {}
     for protocol, sets in [("transductive", "Chapelle"), ("inductive", "UCI")]:
         for labels in both.where(protocol=protocol).distinct("labels"):
-            title, results = _setting(sets, both.where(protocol=protocol), labels)
+            title, results = setting(sets, both.where(protocol=protocol), labels)
             methods = [
                 MethodResults(variant or "default", results.where(algo=algo, variant=variant))
                 for algo, variant in variants
@@ -161,108 +143,59 @@ def _changes_from_first(contest: Contest) -> list[Cell]:
     return cells
 
 
-def confirmation(runs: pd.DataFrame) -> list[Table]:
-    results = select(runs, "confirmation")
+def further_sets(runs: pd.DataFrame, experiment: str) -> list[Table]:
+    """ECB+ against the other methods, on the development or the confirmation sets."""
+    results = select(runs, experiment)
     methods = [replace(method_results(results, *method), quotes={}) for method in results.distinct("method")]
     control = next((each for each in methods if each.title == OURS), None)
     contest = Contest(results.distinct("dataset"), methods, control)
-    title = "Error on the confirmation sets, with 100 random labels and at most 20,000 unlabelled rows"
+    title = f"Error on the {experiment} sets, with 100 random labels and at most 20,000 unlabelled rows"
     return [contest.full_table(title).transposed("Method")]
 
 
 def ecb_plus(runs: pd.DataFrame) -> list[Table]:
-    settings = [(*setting, "development") for setting in paper_settings(runs)]
-    settings.append(
-        ("Covtype, 100 labels", select(runs, "large_scale").where(dataset="covtype"), "development")
-    )
-    settings.append(("Confirmation sets, 100 labels", select(runs, "confirmation"), "confirmation"))
-    rows = [
-        [Cell(name), Cell(role), *_plus_cells(results.where(tuning="none"))]
-        for name, results, role in settings
-    ]
-    header = ["Setting", "Role", "Sets", OURS, "Best reference", "Which", "Paper's ECB"]
+    covtype = select(runs, "large_scale").where(dataset="covtype")
+    roles = {
+        "development": [
+            *paper_settings(runs),
+            setting("Covtype", covtype, 100),
+            setting("Development sets", select(runs, "development"), 100),
+        ],
+        "confirmation": [setting("Confirmation sets", select(runs, "confirmation"), 100)],
+    }
+    header = ["Setting", "Role", "Sets", OURS, "Strongest rival", "Which", "Rivals", "Paper's ECB"]
     header += ["Worst gap to logistic regression", "On"]
+    rows = []
+    for role, settings in roles.items():
+        for name, results in settings:
+            cells = {"Setting": Cell(name), "Role": Cell(role)} | _plus_cells(results)
+            rows.append([cells.get(column, Cell()) for column in header])
     notes = [
-        "Mean error (%), untuned. The best reference is the lowest mean among those run of logistic "
-        "regression, SVM, random forest, self-training and label spreading. A positive gap is in points by "
-        "which ECB+ is worse."
+        "Mean error (%). ECB+ is untuned. The strongest rival has the lowest mean among all the other "
+        "methods run in that setting, untuned or tuned by cross-validation, and Rivals counts them. A "
+        "positive gap is in points by which ECB+ is worse than untuned logistic regression."
     ]
-    return [Table("ECB+ beside the best untuned reference", header, rows, notes)]
+    return [Table("ECB+ beside the strongest other method", header, rows, notes)]
 
 
-def _plus_cells(results: Results) -> list[Cell]:
-    plus, logistic = method_results(results, "ecb_plus"), method_results(results, "logistic")
+def _plus_cells(results: Results) -> dict[str, Cell]:
+    untuned = results.where(tuning="none")
+    plus, logistic = method_results(untuned, "ecb_plus"), method_results(untuned, "logistic")
     sets = plus.results.where(problem="").distinct("dataset")
     if not sets:
-        return [Cell(), Cell(plus.results.one().problem), *[Cell()] * 5]
-    means = [(method_results(results, algo).mean(sets), method_title(algo)) for algo in REFERENCES]
+        return {OURS: Cell(plus.results.one().problem)}
+    rivals = [each for each in standings([results]) if each.algo != "ecb_plus"]
+    rival_error, rival_title = (rivals[0].error, rivals[0].title) if rivals else (np.nan, "not run")
+    ours, theirs = lowest_in_bold([Cell(value=plus.mean(sets)), Cell(value=rival_error)])
     gaps = [(plus.on(name).error - logistic.on(name).error, set_title(name)) for name in sets]
-    best, which = min((pair for pair in means if np.isfinite(pair[0])), default=(np.nan, "not run"))
     gap, where = max((pair for pair in gaps if np.isfinite(pair[0])), default=(np.nan, "not run"))
-    return [
-        Cell(value=len(sets), form=".0f"),
-        Cell(value=plus.mean(sets), bold=plus.mean(sets) < best),
-        Cell(value=best, bold=best < plus.mean(sets)),
-        Cell(which),
-        Cell(quoted=method_results(results, "ecb").quoted_mean(sets)),
-        Cell(value=gap, form="+.2f"),
-        Cell(where),
-    ]
-
-
-class Stages(NamedTuple):
-    """Mean errors on the way from ECB as printed to the paper's figure."""
-
-    printed: float
-    with_options: float
-    oracle_per_set: float
-    oracle_per_split: float
-    paper: float
-
-
-def _stages(results: Results) -> tuple[int, Stages]:
-    """The number of the paper's sets that have every stage, and the means over them."""
-    printed = method_results(results.where(tuning="cv"), "ecb_printed")
-    options = method_results(results.where(tuning="cv"), "ecb")
-    oracle = method_results(results.where(tuning="oracle"), "ecb")
-    sets = [
-        dataset
-        for dataset in paper_sets(results.one().protocol)
-        if not any(each.on(dataset).problem for each in (printed, options, oracle))
-    ]
-    return len(sets), Stages(
-        printed=printed.mean(sets),
-        with_options=options.mean(sets),
-        oracle_per_set=oracle.mean(sets),
-        oracle_per_split=oracle.mean(sets, "fold_oracle_error"),
-        paper=printed.quoted_mean(sets),
-    )
-
-
-def gap(runs: pd.DataFrame) -> list[Table]:
-    """From the leak-free error as printed to the paper's, one step at a time."""
-    levels, steps = [], []
-    for name, results in paper_settings(runs):
-        n_sets, stages = _stages(results)
-        start = [Cell(name), Cell(value=n_sets, form=".0f") if n_sets else Cell("not run")]
-        *measured, paper = stages
-        levels.append([*start, *(Cell(value=mean) for mean in measured), Cell(quoted=paper)])
-        drops = [stages.printed - paper, *-np.diff(stages)]
-        steps.append([*start, *(Cell(value=drop, form="+.2f") for drop in drops)])
-    header = ["Setting", "Sets", "As printed, cross-validated", "With options, cross-validated"]
-    header += ["Oracle per set (optimistic)", "Oracle per split (optimistic)", "Paper"]
-    parts = ["Setting", "Sets", "Gap to the paper", "Our options", "Choosing on test rows, per set"]
-    parts += ["Choosing per split", "Unexplained"]
-    notes = [
-        "Mean error (%). An oracle picks the grid point with the lowest test error, for each set or each "
-        "split."
-    ]
-    caution = [
-        "Points of error that each step removes; the last four columns add up to the gap. A negative "
-        "remainder means that the oracle passes the paper's quoted figure. A gap that closes this way is "
-        "consistent with choosing settings on the test rows, and is no proof of it."
-    ]
-    return [
-        Table("From ECB as printed to the paper's figure", header, levels, notes),
-        Table("What explains the gap", parts, steps, caution),
-    ]
+    return {
+        "Sets": Cell(value=len(sets), form=".0f"),
+        OURS: ours,
+        "Strongest rival": theirs,
+        "Which": Cell(rival_title),
+        "Rivals": Cell(value=len(rivals), form=".0f"),
+        "Paper's ECB": Cell(quoted=method_results(untuned, "ecb").quoted_mean(sets)),
+        "Worst gap to logistic regression": Cell(value=gap, form="+.2f"),
+        "On": Cell(where),
+    }

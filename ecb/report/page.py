@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ecb.report.figures import FIGURES
-from ecb.report.results import set_title
+from ecb.report.budgets import budget_sentence
+from ecb.report.figures import FIGURES, caption_path
+from ecb.report.naming import set_title
+from ecb.report.paper_tables import PAPER_FIVE
 from ecb.report.table import TEMPLATES, Table, write_text
-from ecb.report.verdicts import FAILS, HOLDS, UNTESTED, verdicts
+from ecb.report.verdicts import Outcome, verdicts
 
 TITLE = "Efficient cluster-based boosting: what reproduces"
 INTRODUCTION = (
@@ -20,7 +22,8 @@ INTRODUCTION = (
 BASIS = (
     "Claims are judged on ECB as printed, tuned by cross-validation on the labelled rows alone. On the large "
     "sets it is untuned, and boosts on a bounded pool of rows unless a rule names the exact mode. "
-    '"Does not hold" means that these records fail the rule, not that they prove the opposite. '
+    '"Refuted" means that the records contradict a claim beyond chance, and "not shown" that they neither '
+    "establish nor contradict it. "
     "After ± stands the half-width of a 95% interval."
 )
 
@@ -39,14 +42,14 @@ SECTIONS = [
         "searches our additions to the method; untuned, the two are the same. Those further grid points were "
         "picked on four splits of the Chapelle sets, so they are development results there. An oracle sees "
         "the test rows, so it is no fair result.",
-        ["gap"],
+        ["gap", "gap_steps"],
         is_open=True,
     ),
     Section(
         "Beyond the paper: ECB+",
-        "ECB+ is ours, not the paper's. It was developed on the paper's sets, so the confirmation sets are "
-        "the fairer test.",
-        ["headline", "ecb_plus", "confirmation"],
+        "ECB+ is a stacked ensemble that shares no boosting with ECB. The confirmation sets played no part "
+        "in its design, so they are the fairer test.",
+        ["headline", "ecb_plus", "confirmation", "development"],
         is_open=True,
     ),
     Section(
@@ -74,6 +77,11 @@ SECTIONS = [
         ["fig3", "fig4", "fig5", "fig6", "table8"],
     ),
     Section(
+        "Tuning",
+        "How many settings each method's tuning chooses among.",
+        ["budgets"],
+    ),
+    Section(
         "Ablations",
         "What each option of ECB, and each assumption of ECB+, is worth.",
         ["ablation", "ablation_plus"],
@@ -85,7 +93,7 @@ def write_pages(runs: pd.DataFrame, files: dict[str, list[Table]], folder: Path)
     """The figures must be under `folder` already."""
     found = verdicts(runs)
     outcomes = [verdict.outcome for verdict in found]
-    counts = [f"{outcome.capitalize()}: {outcomes.count(outcome)}." for outcome in (HOLDS, FAILS, UNTESTED)]
+    counts = [f"{outcome.capitalize()}: {outcomes.count(outcome)}." for outcome in Outcome]
     rules: dict[str, list[str]] = {}
     for verdict in found:
         rules.setdefault(verdict.rule, []).append(verdict.claim)
@@ -93,12 +101,12 @@ def write_pages(runs: pd.DataFrame, files: dict[str, list[Table]], folder: Path)
         "title": TITLE,
         "introduction": INTRODUCTION,
         "score": " ".join(counts),
-        "basis": BASIS,
+        "basis": f"{BASIS} {budget_sentence(PAPER_FIVE)}",
         "verdicts": found,
         "rules": rules,
         "sections": [*SECTIONS, Section("Records", _provenance(runs), [])],
         "files": files,
-        "figures": FIGURES,
+        "captions": {name: caption_path(name, folder).read_text("utf-8").strip() for name in FIGURES},
         "image": lambda name: b64encode((folder / "figures" / f"{name}.png").read_bytes()).decode(),
     }
     pages = ("report.html", "README.md")

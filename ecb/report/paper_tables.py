@@ -6,20 +6,21 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from ecb.report.budgets import budget_notes
 from ecb.report.contest import Contest, MethodResults, method_results, papers_test
+from ecb.report.naming import TUNINGS, listed, set_title
 from ecb.report.published import published
 from ecb.report.results import (
     EXACT,
+    FULL_GRID,
     LARGE,
     POOLED,
     REFERENCES,
     SLOPE_SIZES,
-    TUNINGS,
     Results,
     paper_sets,
     quoted,
     select,
-    set_title,
 )
 from ecb.report.summary import labels_title
 from ecb.report.table import Cell, Table
@@ -58,7 +59,8 @@ def describe_sets(runs: pd.DataFrame, experiment: str, title: str, protocol: str
 
 def transductive(runs: pd.DataFrame, experiment: str, number: str, labels: int) -> list[Table]:
     """Table III or IV, once for each tuning. The paper's rows come first, in its order."""
-    everything, paper = select(runs, experiment).where(labels=labels), published()
+    everything = Results(select(runs, experiment) + full_grid(runs)).where(labels=labels)
+    paper = published()
     printed = paper[paper["table"] == number].drop_duplicates("algorithm")
     tables = []
     for tuning, how in TUNINGS.items():
@@ -68,13 +70,20 @@ def transductive(runs: pd.DataFrame, experiment: str, number: str, labels: int) 
             method_results(results, algo) if algo else _only_quoted(name, labels)
             for algo, name in zip(algos, printed["algorithm"], strict=True)
         ]
-        listed = [(algo, "") for algo in algos]
-        others = [method for method in results.distinct("method", [("ecb", "")]) if method not in listed]
+        shown = [(algo, "") for algo in algos]
+        others = [method for method in results.distinct("method", [("ecb", "")]) if method not in shown]
         methods += [method_results(results, *method) for method in others]
         contest = Contest(everything.distinct("dataset", paper_sets("transductive")), methods)
         title = f"Table {number}. Transductive error with {labels} labels, {how}"
-        tables.append(contest.table(title, spread=False).transposed("Method"))
+        table = contest.table(title, spread=False).transposed("Method")
+        tables.append(replace(table, notes=[*table.notes, *budget_notes(results, PAPER_FIVE)]))
     return tables
+
+
+def full_grid(runs: pd.DataFrame) -> Results:
+    """The results that searched all of Table I, each as a variant of its method."""
+    results = select(runs, "full_grid").where(grid="paper")
+    return Results(replace(result, variant=FULL_GRID) for result in results)
 
 
 def _only_quoted(name: str, labels: int) -> MethodResults:
@@ -124,6 +133,7 @@ def inductive(runs: pd.DataFrame) -> dict[str, list[Table]]:
                 "The paper's test is the one that reproduces its marks: one-sided and unpaired.",
                 "The last two columns are not ranked. All labels: the best on the test rows of logistic "
                 "regression, SVM and random forest, given every training label.",
+                *budget_notes(results, PAPER_FIVE),
             ]
             tables += [
                 replace(table, notes=[*table.notes, *notes]),
@@ -139,8 +149,14 @@ def _all_labels(runs: pd.DataFrame) -> MethodResults:
     )
 
 
-def selection_contest(runs: pd.DataFrame) -> Contest:
-    results = select(runs, "table8").where(algo="ecb")
+def selection_results(runs: pd.DataFrame) -> Results:
+    """Table VIII's results: on all rows, as in the paper, for each set that has those; else on the pool."""
+    everything = select(runs, "table8").where(algo="ecb")
+    exact_sets = everything.where(mode=EXACT).distinct("dataset")
+    return Results(each for each in everything if each.mode == EXACT or each.dataset not in exact_sets)
+
+
+def selection_contest(results: Results) -> Contest:
     methods = [
         MethodResults(
             name,
@@ -152,8 +168,21 @@ def selection_contest(runs: pd.DataFrame) -> Contest:
     return Contest(results.distinct("dataset", [*paper_sets("large_scale"), *LARGE]), methods, methods[-1])
 
 
+def pooled_notes(results: Results) -> list[str]:
+    """A warning for the sets on which the selections chose among the pool's rows alone."""
+    names = [set_title(name) for name in results.where(mode=POOLED, problem="").distinct("dataset")]
+    return [f"On {listed(names)} the subset came from a bounded pool, not from all rows"] if names else []
+
+
 def selection(runs: pd.DataFrame) -> list[Table]:
-    return [selection_contest(runs).table("Table VIII. Error of ECB by subset selection, with 100 labels")]
+    results = selection_results(runs)
+    pooled = select(runs, "table8").where(mode=POOLED, selection="cluster")
+    asides = (
+        [MethodResults("Cluster-based, bounded pool", pooled)] if pooled and results.where(mode=EXACT) else []
+    )
+    title = "Table VIII. Error of ECB by subset selection, with 100 labels"
+    table = selection_contest(results).table(title, asides)
+    return [replace(table, notes=[*table.notes, *(f"{note}." for note in pooled_notes(results))])]
 
 
 def growth(runs: pd.DataFrame) -> list[Table]:

@@ -2,9 +2,13 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from math import ceil
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any
 
+import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -25,6 +29,7 @@ STYLE = {
     "legend.frameon": False,
     "lines.markersize": 4,
     "text.parse_math": False,  # names stay text
+    "axes.formatter.useoffset": False,
     "pdf.fonttype": 42,
 }
 COLORS = {
@@ -41,6 +46,8 @@ COLORS = {
 # The multiples of a power of ten that get a tick, on a logarithmic axis that spans more than this factor.
 TICKS = [(150, (1,)), (30, (1, 3)), (4, (1, 2, 5)), (0, tuple(range(1, 10)))]
 FAILURE_STEP = 0.07  # of a panel's height, between the crosses at its top
+LEGEND_CHARACTERS_AN_INCH, LEGEND_HANDLE_CHARACTERS, LEGEND_ROW_INCHES = 16, 9, 0.2
+FAILURES = {"timeout": "out of time", "memory": "out of memory"}
 UNITS = {"error": "Test error (%)", "fit_seconds": "Time to fit and label (s)"}
 
 
@@ -49,15 +56,21 @@ def color(name: str) -> str:
     return COLORS.get(name, "#999999")
 
 
-def panels(n_rows: int, n_columns: int, height: float = 2.8, width: float = 3.4) -> tuple[Figure, Array]:
+def style() -> AbstractContextManager[None]:
+    """Our style, whatever the user's own settings of matplotlib."""
+    return matplotlib.style.context(["default", STYLE])
+
+
+def panels(
+    n_panels: int, n_columns: int, height: float = 2.7, width: float = 3.3
+) -> tuple[Figure, list[Axes]]:
+    """Panels in rows. With none, the figure reads "not run"."""
+    n_columns = max(n_columns, 1)
+    n_rows = max(ceil(n_panels / n_columns), 1)
     figure = Figure(figsize=(max(width * n_columns, 6), height * n_rows + 0.4), layout="constrained")
-    return figure, figure.subplots(n_rows, n_columns, squeeze=False)
-
-
-def say_absent(axes: Axes, reason: str) -> None:
-    axes.text(0.5, 0.5, reason, transform=axes.transAxes, ha="center", va="center", color="#666666", size=11)
-    axes.set(xticks=[], yticks=[], facecolor="#f5f5f5")
-    axes.spines[:].set_visible(False)
+    if not n_panels:
+        figure.text(0.5, 0.5, "not run", ha="center", color="#666666", size=11)
+    return figure, [figure.add_subplot(n_rows, n_columns, place + 1) for place in range(n_panels)]
 
 
 def log_axis(axes: Axes, which: str) -> None:
@@ -84,12 +97,6 @@ def draw_lines(axes: Axes, lines: list[tuple[Results, dict[str, Any]]], x: str, 
     def position(result: Result) -> float:
         return result.n_unlabeled if x == "n_unlabeled" else result.settings.get(x, 0)
 
-    if not any(position(each) and not each.problem for results, _ in lines for each in results):
-        reasons = Results(each for results, _ in lines for each in results if each.problem).distinct(
-            "problem"
-        )
-        say_absent(axes, ", ".join(reasons) or "not run")
-        return
     failures = []
     for results, style in lines:
         ordered = sorted(filter(position, results), key=position)
@@ -109,7 +116,8 @@ def _mark_failure(axes: Axes, place: tuple[float, float], problem: str, style: d
     """`place` is a position along x and a share of the panel's height."""
     transform = axes.get_xaxis_transform()
     axes.plot(*place, "X", markersize=7, color=style["color"], label=style["label"], transform=transform)
-    axes.annotate(problem, place, (-6, 0), transform, "offset points", ha="right", va="center", size=7)
+    text = FAILURES.get(problem, problem)
+    axes.annotate(text, place, (-6, 0), transform, "offset points", ha="right", va="center", size=7)
 
 
 def _clear_top(axes: Axes, share: float) -> None:
@@ -120,13 +128,28 @@ def _clear_top(axes: Axes, share: float) -> None:
     axes.set_ylim(top=scale.inverted().transform(np.array([raised]))[0])
 
 
-def save(figure: Figure, name: str, folder: Path) -> list[Path]:
+def _add_legend(figure: Figure) -> None:
     entries: dict[str, Any] = {}
     for axes in figure.axes:
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True):
             entries.setdefault(label, handle)
     if entries:
-        figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=5, handlelength=3)
+        room = figure.get_figwidth() * LEGEND_CHARACTERS_AN_INCH
+        n_columns = max(int(room / (max(map(len, entries)) + LEGEND_HANDLE_CHARACTERS)), 1)
+        figure.legend(
+            entries.values(), entries.keys(), loc="outside lower center", ncols=n_columns, handlelength=3
+        )
+        figure.set_figheight(
+            figure.get_figheight() + LEGEND_ROW_INCHES * (ceil(len(entries) / n_columns) - 1)
+        )
+
+
+def save(figure: Figure, name: str, folder: Path) -> list[Path]:
+    """Letter the panels, add one legend for them all, and write a PNG and a PDF file."""
+    if len(figure.axes) > 1:
+        for letter, axes in zip(ascii_lowercase, figure.axes, strict=False):
+            axes.set_title(f"({letter}) {axes.get_title()}")
+    _add_legend(figure)
     logging.getLogger("fontTools").setLevel(logging.WARNING)  # it logs each step of embedding a font
     paths = []
     for ending, metadata in {"png": {"Software": None}, "pdf": {"CreationDate": None}}.items():

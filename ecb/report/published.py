@@ -8,6 +8,7 @@ import pandas as pd
 from ecb.methods.specs import choices, read_spec
 
 REFERENCE = Path(__file__).parents[1] / "reference"
+SHIPPED_RECORDS = REFERENCE / "records.csv.gz"
 PROTOCOLS = {"III": "transductive", "IV": "transductive", "VIII": "large_scale"}
 # The paper's names that are not the title of one of our methods.
 ALIASES = {"ClusterReg": "clusterreg", "Cluster-based": "ecb"}

@@ -7,7 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from ecb.errors import unknown
-from ecb.report import our_tables, paper_tables
+from ecb.report import gap, our_tables, paper_tables
+from ecb.report.budgets import budgets
 from ecb.report.table import OURS, Table, write_tables
 
 
@@ -25,13 +26,16 @@ TABLES: dict[str, Callable[[pd.DataFrame], list[Table] | dict[str, list[Table]]]
     "table7": _sets("table7", "Table VII. The large sets", "large_scale"),
     "table8": paper_tables.selection,
     "table9": paper_tables.growth,
-    "gap": our_tables.gap,
+    "budgets": budgets,
+    "gap": gap.gap,
+    "gap_steps": gap.gap_steps,
     "pool": our_tables.pool,
     "indicators": our_tables.indicators,
     "large_scale": our_tables.large_scale,
     "ablation": partial(our_tables.ablation, experiment="ablation", subject="ECB's options"),
     "ablation_plus": partial(our_tables.ablation, experiment="ablation_plus", subject=OURS),
-    "confirmation": our_tables.confirmation,
+    "development": partial(our_tables.further_sets, experiment="development"),
+    "confirmation": partial(our_tables.further_sets, experiment="confirmation"),
     "ecb_plus": our_tables.ecb_plus,
 }
 

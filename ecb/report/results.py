@@ -9,22 +9,20 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.stats import linregress
 
 from ecb.bench.runs import SERIES
 from ecb.core.arrays import Array
-from ecb.report.published import published, title
-from ecb.report.stats import Difference, paired
+from ecb.report.naming import listed, method_title, name_sets, settings_in_words
+from ecb.report.published import published
+from ecb.report.stats import Difference, paired, t_quantile
 from ecb.report.summary import SAME_PAPER_ROW, count_problems
-from ecb.report.table import OURS, TRIVIAL, Cell
+from ecb.report.table import TRIVIAL, Cell
 
 LARGE = ("secstr", "acoustic", "shuttle", "covtype", "hepmass", "susy")
 REFERENCES = ("logistic", "svm", "forest", "self_training", "label_spreading")
-TUNINGS = {
-    "cv": "tuned by cross-validation on the labelled rows",
-    "none": "untuned",
-    "oracle": "tuned on the test rows (oracle, optimistic)",
-}
 EXACT, POOLED = "ECB, all rows (exact)", "ECB, bounded pool (default)"
+FULL_GRID = "on the full grid"
 TRIVIAL_MARGIN = 0.1  # points of error
 SLOPE_SIZES = 3  # only the largest sizes show the growth; fixed costs hide it at the others
 SPLITS_A_SEED = 10**6  # more than any run has, so that a seed and a split make one number
@@ -52,6 +50,7 @@ class Result:
     tuning: str = ""
     labels: float = 0
     n_unlabeled: int = 0  # 0 outside the large-scale protocol
+    grid: str = ""  # empty if untuned
     majority_error: float = np.nan
     rows: dict[str, Array] = field(default_factory=lambda: defaultdict(lambda: np.empty(0)))
 
@@ -106,13 +105,13 @@ class Result:
         is_trivial = self.algo != "majority" and self.error >= self.majority_error - TRIVIAL_MARGIN
         return Cell(TRIVIAL if is_trivial else self.problem, self.error, self.spread)
 
-    def minus(self, other: "Result") -> Difference:
-        """This error less the other's, over the draws that they share."""
+    def minus(self, other: "Result", test_ratio: float = 0) -> Difference:
+        """This error less the other's, over the draws that they share. `paired` explains `test_ratio`."""
         if self.problem or other.problem:
             return paired(np.empty(0))
         theirs = dict(zip(other.rows["draw"], other.rows["error"], strict=True))
         mine = zip(self.rows["draw"], self.rows["error"], strict=True)
-        return paired(np.array([error - theirs[draw] for draw, error in mine if draw in theirs]))
+        return paired(np.array([error - theirs[draw] for draw, error in mine if draw in theirs]), test_ratio)
 
     def curves(self) -> Array:
         """The error after each round, a row a split. A run that stopped early keeps its last error."""
@@ -154,6 +153,13 @@ class Results(list[Result]):
         slope, _ = np.polyfit(np.log(sizes), np.log(means), 1)
         return float(slope)
 
+    def exponent_margin(self, measure: str) -> float:
+        """Half the width of the exponent's 95% interval, from the scatter of the splits about the line."""
+        largest = self.by_size()[-SLOPE_SIZES:]
+        sizes = np.repeat([each.n_unlabeled for each in largest], [each.n_splits for each in largest])
+        values = np.concatenate([each.rows[measure] for each in largest])
+        return t_quantile(len(values) - 2) * linregress(np.log(sizes), np.log(values)).stderr
+
     def count_splits(self) -> str:
         """Such as "10 splits" or "5 to 10 splits", for the complete results."""
         counts = [each.n_splits for each in self.where(problem="")] or [0]
@@ -163,13 +169,14 @@ class Results(list[Result]):
         return "1 split" if most == 1 else f"{most} splits"
 
     def conditions(self) -> str:
-        """The splits, and the settings that all these results share."""
-        shared = [
-            f"{key}={value}"
+        """The splits, and the settings that all these results share, in words."""
+        shared = {
+            key: value
             for key, value in self.one().settings.items()
             if all((key, value) in each.settings.items() for each in self)
-        ]
-        return ", ".join([self.count_splits(), *shared])
+        }
+        words = listed(settings_in_words(shared))
+        return f"{self.count_splits()} with {words}" if words else self.count_splits()
 
 
 def select(runs: pd.DataFrame, experiment: str, timing: bool = False) -> Results:
@@ -178,22 +185,27 @@ def select(runs: pd.DataFrame, experiment: str, timing: bool = False) -> Results
     runs = runs[runs["experiment"] == experiment]
     if not timing:
         runs = runs[~runs["dataset"].str.startswith("synthetic_")]
-    runs = runs.assign(n_unlabeled=runs["n_unlabeled"].where(runs["protocol"] == "large_scale").fillna(0))
-    runs = runs.sort_values(["seed", "grid"], kind="stable")
-    found: dict[tuple[Any, ...], Result] = {}
-    for key, rows in split_series(runs, [*SERIES, "n_unlabeled", "data_fingerprint"]):
+    runs = name_sets(with_amounts(runs)).sort_values(["seed", "grid"], kind="stable")
+    first: dict[tuple[Any, ...], dict[str, Any]] = {}
+    found = Results()
+    for key, rows in split_series(runs, [*SERIES, "n_unlabeled"]):
         facts = {name: key[name] for name in FACTS}
-        if tuple(facts.values()) in found:  # a further seed, grid or scaling stands as a variant
-            further = f"seed={key['seed']} grid={key['grid'] or None} scaling={key['scaling']}"
-            facts["variant"] = f"{facts['variant']} {further}".strip()
+        # A further seed, grid or scaling stands as a variant.
+        plain = first.setdefault(tuple(facts.values()), key)
+        further = [f"{name}={key[name]}" for name in ("seed", "grid", "scaling") if key[name] != plain[name]]
+        facts["variant"] = " ".join([key["variant"], *further]).strip().replace("grid=paper", FULL_GRID)
         floor = floors.get((key["protocol"], key["data_fingerprint"], key["labels"]), np.nan)
-        found[tuple(facts.values())] = Result(**facts, majority_error=floor, rows=rows)
-    return Results(found.values())
+        found.append(Result(**facts, grid=key["grid"], majority_error=floor, rows=rows))
+    return found
+
+
+def with_amounts(runs: pd.DataFrame) -> pd.DataFrame:
+    """With `n_unlabeled` at 0 wherever it was not chosen, but merely follows from the split."""
+    return runs.assign(n_unlabeled=runs["n_unlabeled"].where(runs["protocol"] == "large_scale").fillna(0))
 
 
 def split_series(runs: pd.DataFrame, key: list[str]) -> Iterator[tuple[dict[str, Any], dict[str, Array]]]:
     """Each group's values of `key`, and its rows as `Result` holds them, in order of first appearance."""
-    key = list(dict.fromkeys(key))
     columns = {name: runs[name].to_numpy(float, na_value=np.nan) for name in NUMBERS}
     columns |= {name: runs[name].to_numpy(object) for name in ("status", "settings", "curve")}
     columns["draw"] = runs["seed"].to_numpy(np.int64) * SPLITS_A_SEED + runs["split"].to_numpy(np.int64)
@@ -210,22 +222,6 @@ def _majority_errors(runs: pd.DataFrame) -> dict[tuple[str, str, float], float]:
     errors = rows.drop_duplicates([*key, "split_fingerprint"]).groupby(key)["error"]
     # A few labels can have the wrong majority, which raises the mean but not the median.
     return dict(np.minimum(errors.mean(), errors.median()).items())
-
-
-@cache
-def set_title(dataset: str) -> str:
-    return title("dataset", dataset)
-
-
-@cache
-def method_title(algo: str, variant: str = "", tuning: str = "none") -> str:
-    if algo == "ecb_plus":
-        name = OURS
-    elif algo == "ecb" and tuning != "none":
-        name = "ECB (with options)"
-    else:
-        name = title("algo", algo)
-    return f"{name} {variant}".strip()
 
 
 @cache

@@ -3,21 +3,26 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from math import isnan, nan
+from math import ceil, isnan, nan
 from pathlib import Path
 from typing import NamedTuple
 
 import jinja2
+import numpy as np
 import pandas as pd
 
 from ecb.bench.runs import FORMULA
 from ecb.files import atomic
 
-OURS, TRIVIAL = "ECB+ (ours, not the paper's)", "†"
+OURS, TRIVIAL = "ECB+", "†"
 LEGEND = {
     TRIVIAL: "† No better than always predicting the majority class (within 0.1 points of it, or worse).",
-    OURS: "ECB+ was developed on the paper's sets, so its figures on them are development results.",
+    OURS: "ECB+ is ours, not the paper's. It was developed on the paper's sets and the development sets, so "
+    "its figures on those are development results.",
 }
+# What a page of A4 holds: rows, and characters across once the type is shrunk to about three quarters.
+PAGE_ROWS, PAGE_CHARACTERS, COLUMN_GAP = 45, 160, 3
+CSV_DECIMALS = 4
 QUOTED = "Figures in [brackets] are quoted from the paper, which tuned its methods."
 MARKDOWN_SYNTAX = re.compile(
     r"[\\`*\[\]<>|&~$#]"
@@ -88,6 +93,30 @@ class Table:
         header = [corner, *(cell.text for cell in names[1:])]
         return replace(self, header=header, rows=rows)
 
+    def pages(self) -> list["Table"]:
+        """The table cut into parts that fit a page. Each has the header and the first column."""
+        if not self.rows:
+            return [self]
+        texts = [self.header, *([cell.show(str, "%s") for cell in row] for row in self.rows)]
+        first, *others = (max(map(len, column)) + COLUMN_GAP for column in zip(*texts, strict=True))
+        room = max(PAGE_CHARACTERS - first, PAGE_CHARACTERS // 2)
+        n_across = min(ceil(sum(others) / room), len(others)) or 1
+        parts = [
+            self._part(rows.tolist(), [0, *columns.tolist()])
+            for columns in np.array_split(np.arange(1, len(self.header)), n_across)
+            for rows in np.array_split(np.arange(len(self.rows)), ceil(len(self.rows) / PAGE_ROWS))
+        ]
+        if len(parts) == 1:
+            return parts
+        return [
+            replace(part, title=f"{self.title} (part {number} of {len(parts)})")
+            for number, part in enumerate(parts, 1)
+        ]
+
+    def _part(self, rows: list[int], columns: list[int]) -> "Table":
+        cells = [[self.rows[row][column] for column in columns] for row in rows]
+        return replace(self, header=[self.header[column] for column in columns], rows=cells)
+
 
 def escape_markdown(text: str) -> str:
     return MARKDOWN_SYNTAX.sub(r"\\\g<0>", " ".join(text.split()))
@@ -113,7 +142,7 @@ def markdown(table: Table, titled: bool = True) -> str:
 def spreadsheet(tables: Sequence[Table]) -> str:
     """The tables one under another. A cell's value, spread, mark and quoted figure get a column each."""
     records = [record for table in tables for record in _records(table)]
-    frame = pd.DataFrame(records).dropna(axis=1, how="all").round(4)
+    frame = pd.DataFrame(records).dropna(axis=1, how="all")
     return frame.to_csv(index=False, lineterminator="\n", float_format="%.10g")
 
 
@@ -125,9 +154,13 @@ def _records(table: Table) -> list[dict[str, object]]:
         record: dict[str, object] = {"table": _inert(table.title)}
         for name, is_numeric, cell in zip(map(_inert, table.header), numeric, row, strict=True):
             text = _inert(cell.text) or None
-            record[name] = cell.value if is_numeric else text
-            if is_numeric:
-                record |= {f"{name} ±": cell.spread, f"{name} note": text, f"{name} quoted": cell.quoted}
+            if not is_numeric:
+                record[name] = text
+                continue
+            # A "g" form is for figures, such as p-values, whose first digits may come late.
+            value = cell.value if cell.form.endswith("g") else np.round(cell.value, CSV_DECIMALS)
+            spread, quoted = np.round([cell.spread, cell.quoted], CSV_DECIMALS)
+            record |= {name: value, f"{name} ±": spread, f"{name} note": text, f"{name} quoted": quoted}
         records.append(record)
     return records
 
@@ -159,9 +192,10 @@ def write_text(path: Path, text: str) -> Path:
 
 
 def write_tables(name: str, tables: Sequence[Table], folder: Path) -> list[Path]:
+    pages = [page for table in tables for page in table.pages()]
     forms = {
         "md": "\n".join(map(markdown, tables)),
         "csv": spreadsheet(tables),
-        "tex": TEMPLATES.get_template("tables.tex.jinja").render(tables=tables),
+        "tex": TEMPLATES.get_template("tables.tex.jinja").render(tables=pages),
     }
     return [write_text(folder / "tables" / f"{name}.{ending}", text) for ending, text in forms.items()]

@@ -3,10 +3,13 @@ import sys
 
 import pandas as pd
 import pytest
+from sklearn.model_selection import ParameterGrid
 
 from ecb.bench.experiments import load_experiments
 from ecb.errors import InputError
+from ecb.methods.method import method_spec
 from ecb.methods.specs import choices, read_spec
+from ecb.report import plot
 from ecb.report.figures import FIGURES
 from ecb.report.page import SECTIONS
 from ecb.report.render import TABLES, render
@@ -36,21 +39,21 @@ def test_report_holds_everything_and_keeps_names_as_text(runs, tmp_path):
 
 def test_report_of_nothing(runs, tmp_path):
     render("report", runs[:0], tmp_path)
-    assert "Could not be tested: 8." in (tmp_path / "README.md").read_text(encoding="utf-8")
+    assert "Could not be tested: 10." in (tmp_path / "README.md").read_text(encoding="utf-8")
     for path in tmp_path.glob("tables/*.md"):
         assert "not run" in path.read_text(encoding="utf-8").lower()
 
 
-@pytest.mark.parametrize("name", ["fig3", "table6"])
+@pytest.mark.parametrize("name", ["fig3", "table8"])
 def test_rebuilding_changes_no_bytes(name, runs, tmp_path):
     first, second = ([path.read_bytes() for path in render(name, runs, tmp_path / each)] for each in "ab")
     assert first == second
 
 
 def test_one_split_of_one_method_is_enough(runs, tmp_path):
-    few = runs.query("algo == 'ecb' and split == 0").groupby("experiment").head(1)
+    few = runs.query("algo == 'ecb' and split == 0 and status == 'ok'").groupby("experiment").head(1)
     assert all(path.stat().st_size for name in TABLES for path in render(name, few, tmp_path))
-    assert all(FIGURES[name].draw(few).axes for name in FIGURES)
+    assert all(FIGURES[name](few).figure.axes for name in FIGURES if name != "ranks")
 
 
 def test_tables_do_not_import_matplotlib():
@@ -114,7 +117,7 @@ def test_seeds_are_not_mixed(make, read):
         ]
     )
     errors = read("table3", runs, "Method")["BCI"].dropna()
-    assert errors.to_dict() == {"SVM": 0, "SVM seed=7 grid=default scaling=standard": 7}
+    assert errors.to_dict() == {"SVM": 0, "SVM seed=7": 7}
 
 
 def test_exponents_use_the_largest_sizes_that_ended(make, read):
@@ -134,14 +137,52 @@ def test_generated_sets_give_times_but_no_errors(runs, make, read):
     assert generated["Error"].isna().all()
     assert generated["Fit (s)"].notna().all()
     assert table.loc["SUSY", "Error note"] == "no data"
-    figure = FIGURES["fig2"].draw(make("fig2", "large_scale", ["synthetic_susy"], ["ecb"]))
-    assert not any(axes.lines for axes in figure.axes)
+    assert not FIGURES["fig2"](make("fig2", "large_scale", ["synthetic_susy"], ["ecb"])).figure.axes
 
 
-def test_fig2_shows_absent_data_and_where_methods_give_out(runs):
-    secstr, acoustic, *_ = FIGURES["fig2"].draw(runs).axes
-    assert [text.get_text() for text in acoustic.texts] == ["no data"]
-    assert [(text.get_text(), text.xy[0]) for text in secstr.texts] == [("declined", 30_000)] * 3
+def test_fig2_names_absent_data_and_shows_where_methods_give_out(runs, tmp_path):
+    figure, caption = FIGURES["fig2"](runs)
+    plot.save(figure, "fig2", tmp_path)
+    titles = [axes.get_title() for axes in figure.axes]
+    assert titles == ["(a) SecStr", "(b) Shuttle", "(c) SecStr", "(d) Shuttle"]
+    assert caption.endswith("Left out for want of data: Acoustic.")
+    assert [(text.get_text(), text.xy[0]) for text in figure.axes[0].texts] == [("declined", 30_000)] * 3
+
+
+def test_a_set_is_drawn_once_its_file_is_there_and_settings_are_words(make):
+    runs = make("fig4", "large_scale", ["shuttle"], [("ecb", {"n_estimators": 10, "subset_size": 50})])
+    figure, caption = FIGURES["fig4"](runs.assign(dataset="acoustic"))
+    assert figure.axes[0].get_title().startswith("Acoustic")
+    assert "5 splits with 10 rounds and subsets of 50 rows" in caption
+    assert "Left out" not in caption
+
+
+def test_a_set_with_other_options_gets_its_own_panels(make):
+    plain = make("fig2", "large_scale", ["secstr"], ["ecb"], sizes=[10, 20])
+    runs = pd.concat([plain, plain.assign(data_options="extra=True", data_fingerprint="more")])
+    titles = [axes.get_title() for axes in FIGURES["fig2"](runs).figure.axes]
+    assert titles[:2] == ["SecStr", "SecStr (with its extra rows)"]
+
+
+def test_table8_prefers_all_rows_and_shows_the_pool_beside(make, read):
+    selections = [{"selection": name} for name in ("random", "kernel", "cluster")]
+    exact = [("ecb", each | {"pool_size": None}) for each in selections]
+    old = make(
+        "table8", "large_scale", ["covtype", "shuttle"], [("ecb", each) for each in selections], error=9
+    )
+    table = read(
+        "table8", pd.concat([old, make("table8", "large_scale", ["covtype"], exact, error=4)]), "Data set"
+    )
+    assert list(table.loc["Covtype", ["Random", "Cluster-based", "Cluster-based, bounded pool"]]) == [4, 4, 9]
+    assert table.loc["Shuttle", "Random"] == 9
+
+
+def test_budgets_count_the_grids(runs, read):
+    table = read("budgets", runs, "Method")
+    spec = method_spec("ecb_printed")
+    assert table.loc["ECB (as printed)", "Settings searched"] == len(ParameterGrid(spec["grid"]))
+    assert table.loc["ECB (as printed)", "Settings in the full grid"] == 200
+    assert table.loc["Majority", "Settings searched"] == 1
 
 
 def test_gap_is_split_into_steps(make, tmp_path):
@@ -163,19 +204,48 @@ def test_gap_is_split_into_steps(make, tmp_path):
     assert "| +14.88 | +4.00 | +6.00 | +1.00 | +3.88 |" in text
 
 
-def test_ecb_plus_names_the_best_reference_and_its_worst_set(make, read):
-    errors = {"ecb_plus": (10, 30), "logistic": (20, 27), "forest": (21, 21)}
-    runs = make(
-        "confirmation",
-        "inductive",
-        ["nursery", "splice"],
-        errors,
-        error=lambda row: errors[row["algo"]][row["dataset"] == "splice"],
+def test_the_full_grid_stands_beside_the_compact_one(make, tmp_path):
+    def runs(experiment, **changes):
+        return make(experiment, "transductive", ["g241c"], ["ecb_printed"], [100], ["oracle"], **changes)
+
+    both = pd.concat(
+        [runs("table4", error=30), runs("full_grid", grid="paper", error=25, fold_oracle_error=22)]
     )
-    row = read("ecb_plus", runs, "Role").loc["confirmation"]
-    assert list(row[["Best reference", "Which", "Worst gap to logistic regression"]]) == [
-        21,
-        "Random forest",
-        3,
-    ]
-    assert row["On"].startswith("Splice")
+    gap, table4 = (render(name, both, tmp_path)[0].read_text(encoding="utf-8") for name in ("gap", "table4"))
+    assert "| 1 | 30.00 | 25.00 | 22.00 | [15.12] |" in gap
+    assert "| ECB (as printed) on the full grid | **25.00** |" in table4
+
+
+def test_gap_steps_has_a_row_a_step_and_the_paper(make, read):
+    steps = [("ecb", {"n_estimators": 1}), "ecb"]
+    runs = make("gap_steps", "transductive", ["g241c"], steps, error=lambda row: len(row["variant"]))
+    table = read("gap_steps", runs, "Step")
+    assert table["g241c"].dropna().to_dict() == {"ECB n_estimators=1": 14, "ECB": 0}
+    assert table.loc["ECB (quoted only)", "g241c quoted"] == 15.12
+
+
+@pytest.fixture
+def rivals(make):
+    """Cluster-Kernel leads the rivals only once it is tuned, and an oracle would beat them all."""
+    errors = {"ecb_plus": (10, 30), "logistic": (20, 27), "forest": (21, 21), "cluster_kernel": (25, 25)}
+
+    def error(row):
+        gain = {"none": 0, "cv": 4.5, "oracle": 9}[row["tuning"]] if row["algo"] == "cluster_kernel" else 0
+        return errors[row["algo"]][row["dataset"] == "usps"] - gain
+
+    return make(
+        "table4", "transductive", ["bci", "usps"], errors, [100], ["none", "cv", "oracle"], error=error
+    )
+
+
+def test_ecb_plus_meets_the_strongest_fair_rival_and_names_its_worst_set(rivals, read):
+    row = read("ecb_plus", rivals, "Setting").loc["Chapelle, 100 labels"]
+    assert list(row[["ECB+", "Strongest rival", "Which", "Rivals"]]) == [20, 20.5, "Cluster-Kernel, tuned", 3]
+    assert list(row[["Worst gap to logistic regression", "On"]]) == [3, "USPS"]
+
+
+def test_headline_shows_the_strongest_rivals(rivals):
+    (axes,) = FIGURES["headline"](rivals).figure.axes
+    names = [label.get_text() for label in axes.get_yticklabels()]
+    assert names[:3] == ["ECB+", "Cluster-Kernel, tuned", "Random forest"]
+    assert [bar.get_width() for bar in axes.patches][:3] == [20, 20.5, 21]

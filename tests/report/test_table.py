@@ -43,11 +43,35 @@ def test_signs_explain_themselves():
     assert "majority" in footnote
 
 
+def big(n_rows, n_columns):
+    rows = [[Cell(f"set {i}"), *(Cell("●", i, j) for j in range(n_columns))] for i in range(n_rows)]
+    return Table("big", ["set", *(f"method {j}" for j in range(n_columns))], rows, ["A note."])
+
+
+@given(st.integers(1, 120), st.integers(1, 30))
+def test_pages_hold_every_cell_once_under_its_names(n_rows, n_columns):
+    def cells(table):
+        return [
+            (row[0].text, *pair) for row in table.rows for pair in zip(table.header[1:], row[1:], strict=True)
+        ]
+
+    table = big(n_rows, n_columns)
+    assert sorted(cell for page in table.pages() for cell in cells(page)) == sorted(cells(table))
+
+
+def test_ours_is_said_once_a_table():
+    table = Table("ECB+ ablated", ["ECB+"], [[Cell("ECB+ a")], [Cell("ECB+ b")]])
+    assert markdown(table).count("not the paper's") == 1
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_latex_compiles_with_any_punctuation(tmp_path):
-    text = string.punctuation + r" \undefined é τ²"
+def test_latex_compiles_with_any_text_and_fits_the_page(tmp_path):
+    text = string.punctuation + r" \undefined é τ² ą 中"
     rows = [[Cell(start + text), Cell("●†", 1, 2, 3, bold=True)] for start in "[*"]
-    *_, path = write_tables("t", [Table(text, [text, "○"], rows, [text]), Table("empty")], tmp_path)
+    tables = [Table(text, [text, "○"], rows, [text]), Table("empty"), big(100, 20)]
+    *_, path = write_tables("t", tables, tmp_path)
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", path.name]
     done = subprocess.run(command, cwd=path.parent, capture_output=True)
     assert done.returncode == 0, done.stdout[-500:]
+    assert b"Float too large" not in done.stdout
+    assert b"Overfull" not in done.stdout

@@ -1,11 +1,12 @@
-"""Each rule can hold, fail, and decline to judge."""
+"""Each rule can hold, be refuted, be left open, and decline to judge."""
 
 import pytest
 
 from ecb.report.paper_tables import PAPER_FIVE
 from ecb.report.results import paper_sets
-from ecb.report.verdicts import FAILS, HOLDS, UNTESTED, verdicts
+from ecb.report.verdicts import Outcome, verdicts
 
+HOLDS, NOT_SHOWN, REFUTED, UNTESTED = Outcome
 EXACT = [("ecb", {"pool_size": None})]
 
 
@@ -17,9 +18,9 @@ def outcome(runs, words):
 @pytest.mark.parametrize(
     ("n_sets", "ecb", "expected"),
     [
-        (20, 9, [HOLDS, HOLDS, FAILS]),
-        (20, 12, [FAILS, HOLDS, FAILS]),
-        (20, 50, [FAILS] * 3),
+        (20, 9, [HOLDS, HOLDS, NOT_SHOWN]),
+        (20, 12, [REFUTED, HOLDS, NOT_SHOWN]),
+        (20, 50, [REFUTED, NOT_SHOWN, NOT_SHOWN]),
         (4, 9, [UNTESTED] * 3),
     ],
 )
@@ -33,8 +34,47 @@ def test_claims_on_accuracy(make, n_sets, ecb, expected):
     assert [outcome(runs, words) for words in ("CBoost", "MCSSB", "ClusterReg")] == expected
 
 
+def test_a_clear_loss_refutes_and_a_wide_interval_does_not(make):
+    sets = paper_sets("inductive")
+
+    def error(row):
+        swing = 10 if sets.index(row["dataset"]) % 2 else -8
+        return {"mcssb": 1, "ecb_printed": 30, "cboost": 30 - swing}.get(row["algo"], 20)
+
+    runs = make("table6", "inductive", sets, PAPER_FIVE, [0.05, 0.1, 0.2], ["cv"], splits=2, error=error)
+    assert [outcome(runs, words) for words in ("MCSSB", "CBoost")] == [REFUTED, NOT_SHOWN]
+
+
+def test_a_steep_slope_through_scattered_times_is_not_shown(make):
+    times = {10: 1, 20: 9, 40: 6}
+    runs = make(
+        "table9", "large_scale", ["covtype"], EXACT, sizes=times, splits=1,
+        fit_seconds=lambda row: times[row["amount"]],
+    )  # fmt: skip
+    assert outcome(runs, "linearly") == NOT_SHOWN
+
+
 @pytest.mark.parametrize(
-    ("algos", "power", "expected"), [(EXACT, 1, HOLDS), (EXACT, 1.5, FAILS), (["ecb"], 1, UNTESTED)]
+    ("rises", "expected"),
+    [([2, 2.1, 2.2], HOLDS), ([0, 0.1, 0], REFUTED), ([0, 6, 0], NOT_SHOWN), ([2, 2], UNTESTED)],
+)
+def test_late_overfitting(make, rises, expected):
+    runs = make(
+        "fig5", "large_scale", ["shuttle"], ["ecb"], splits=len(rises),
+        curve=lambda row: "9 " + "5 " * 60 + str(5 + rises[row["split"]]),
+    )  # fmt: skip
+    assert outcome(runs, "overfits") == expected
+
+
+def test_a_lucky_round_is_no_overfitting(make):
+    def curve(row):
+        return " ".join("2" if step == row["split"] else "5" for step in range(60))
+
+    assert outcome(make("fig5", "large_scale", ["shuttle"], ["ecb"], curve=curve), "overfits") == REFUTED
+
+
+@pytest.mark.parametrize(
+    ("algos", "power", "expected"), [(EXACT, 1, HOLDS), (EXACT, 1.5, REFUTED), (["ecb"], 1, UNTESTED)]
 )
 def test_linear_time_is_judged_on_the_exact_mode(make, algos, power, expected):
     runs = make(
@@ -50,7 +90,13 @@ def test_linear_time_is_judged_on_the_exact_mode(make, algos, power, expected):
 
 @pytest.mark.parametrize(
     ("dataset", "cluster", "expected"),
-    [("covtype", 5, HOLDS), ("covtype", 15, FAILS), ("susy", 5, UNTESTED), ("shuttle", 5, UNTESTED)],
+    [
+        ("covtype", 5, HOLDS),
+        ("covtype", 10, NOT_SHOWN),
+        ("covtype", 15, REFUTED),
+        ("susy", 5, UNTESTED),
+        ("shuttle", 5, UNTESTED),
+    ],
 )
 def test_selection(make, dataset, cluster, expected):
     errors = {"selection=random": 20, "selection=kernel": 10, "selection=cluster": cluster}
@@ -59,7 +105,7 @@ def test_selection(make, dataset, cluster, expected):
     assert outcome(runs, "selection") == expected
 
 
-@pytest.mark.parametrize(("slow", "rest", "expected"), [(49, 99, HOLDS), (50, 99, FAILS), (5, 5, UNTESTED)])
+@pytest.mark.parametrize(("slow", "rest", "expected"), [(49, 99, HOLDS), (50, 99, REFUTED), (5, 5, UNTESTED)])
 def test_few_rounds(make, slow, rest, expected):
     runs = make(
         "fig5",
@@ -68,11 +114,11 @@ def test_few_rounds(make, slow, rest, expected):
         ["ecb"],
         curve=lambda row: "9 " * slow + "5 " * (rest + row["split"]),
     )
-    assert outcome(runs, "rounds") == expected
+    assert outcome(runs, "Few rounds") == expected
 
 
 @pytest.mark.parametrize(
-    ("slope", "splits", "expected"), [(-1, 5, HOLDS), (0, 5, FAILS), (1, 5, FAILS), (-1, 2, UNTESTED)]
+    ("slope", "splits", "expected"), [(-1, 5, HOLDS), (0, 5, NOT_SHOWN), (1, 5, REFUTED), (-1, 2, UNTESTED)]
 )
 def test_unlabeled_rows(make, slope, splits, expected):
     more = make(
@@ -88,4 +134,5 @@ def test_unlabeled_rows(make, slope, splits, expected):
         "pool", "large_scale", ["shuttle"], ["ecb", ("ecb", {"unlabeled_weight": 0})], splits=splits,
         error=lambda row: 20 + slope * (not row["variant"]),
     )  # fmt: skip
-    assert outcome(more, "rows help") == outcome(control, "rows help") == expected
+    assert outcome(more, "less error") == outcome(control, "through the loss") == expected
+    assert outcome(control, "less error") == outcome(more, "through the loss") == UNTESTED
