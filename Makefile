@@ -6,7 +6,7 @@ ifneq ($(wildcard ../shared/data),)
 export ECB_DATA ?= $(abspath ../shared/data)
 endif
 
-.PHONY: run test tables figures report bench
+.PHONY: run test tables figures report bench api
 
 run: $(READY)
 	$(BIN)/ecb-bench experiment=inductive algo=ecb $(ARGS)
@@ -25,6 +25,9 @@ tables figures report: $(READY)
 bench: $(READY)
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable ".[peers]"
 	$(BIN)/python -m scripts.benchmark $(ARGS)
+
+api: $(READY)
+	$(BIN)/python -m scripts.api
 
 $(READY): pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from scripts import api
 from tests.toy import blobs
 
 ROOT = Path(__file__).parents[1]
@@ -45,3 +46,8 @@ def test_examples_run(page, tmp_path):
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_api_page_is_current():
+    is_current = api.PAGE.read_text(encoding="utf-8") == api.page()
+    assert is_current, "a public docstring or signature has changed; run make api"
