@@ -1,10 +1,12 @@
-# Fig. 2: error and time against the unlabelled rows.
+# Fig. 2: error and time against the unlabelled rows. Past 32,000 rows only ECB runs.
 name: fig2
-extends: large_scale
-datasets: [secstr, acoustic, shuttle]
-algos: [mcssb, regboost, cboost, {source: ecb, pool_size: null}, ecb]
-n_unlabeled: [500, 2000, 8000, null]
-splits: 2
-time_limit: 30
-memory_limit: 4
+parts:
+  - extends: large_scale
+    algos: [mcssb, regboost, cboost, {source: ecb, pool_size: null}, ecb]
+    n_unlabeled: [125, 250, 500, 1000, 2000, 4000, 32000]
+  - extends: large_scale
+    algos: [{source: ecb, pool_size: null}, ecb]
+    n_unlabeled: [200000, null]
+datasets: [{source: secstr, extra: true}, acoustic, shuttle]
+splits: 5
 renders: [fig2]

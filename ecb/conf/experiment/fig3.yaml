@@ -2,7 +2,7 @@
 name: fig3
 extends: large_scale
 datasets: [secstr]
-algos: [{source: ecb, n_estimators: 10, pool_size: null}, {source: ecb, n_estimators: 10}]
-sweep: {subset_size: [30, 100, 300, 1000, 3000]}
-splits: 2
+algos: [{source: ecb, n_estimators: 10, pool_size: null}]
+sweep: {subset_size: [20, 50, 120, 300, 800, 2000]}
+splits: 5
 renders: [fig3]

@@ -1,8 +1,8 @@
-# Fig. 5: test error over 1,000 rounds.
+# Fig. 5: test error over 1,000 rounds on all rows.
 name: fig5
 extends: large_errors
-datasets: [secstr, acoustic, shuttle, covtype]
-algos: [{source: ecb, n_estimators: 1000}]
+datasets: [secstr, acoustic, shuttle]
+algos: [{source: ecb, n_estimators: 1000, pool_size: null}]
 curve: true
-splits: 3
+splits: 5
 renders: [fig5]

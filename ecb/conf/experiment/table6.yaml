@@ -2,6 +2,6 @@
 name: table6
 extends: inductive
 algos: [majority, logistic, svm, forest, self_training, label_spreading, mcssb, regboost, clusterreg,
-  cboost, ecb_printed, ecb, ecb_plus]
+  cluster_kernel, sgt, cboost, ecb_printed, ecb, ecb_plus]
 tunings: [cv, none, oracle]
 renders: [table6]

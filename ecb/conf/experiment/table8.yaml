@@ -1,7 +1,10 @@
-# Table VIII: error by subset selection.
+# Table VIII: error by subset selection, on all rows. The last row is the default pool.
 name: table8
-extends: large_errors
+extends: large_scale
 datasets: [covtype, hepmass, susy, secstr, shuttle, acoustic]
-sweep: {selection: [random, kernel, cluster]}
-splits: 10
+algos:
+  - {source: ecb, pool_size: null, selection: random}
+  - {source: ecb, pool_size: null, selection: kernel}
+  - {source: ecb, pool_size: null}
+  - ecb
 renders: [table8]
