@@ -27,6 +27,7 @@ Line = tuple[str, str | Note]
 MAX_LISTED = 20
 MAX_LINES = 10  # on one topic
 MAX_COLUMNS = 5
+RARE = 0.25  # of the labels that the commonest class has
 NOTABLE_SURPLUS = 0.01  # of the unlabelled rows; less hardly moves the interval
 _KINDS = {
     "Numbers": (NumberColumn, DurationColumn),
@@ -164,7 +165,7 @@ def describe_predictions(tally: Tally, model: Model, classes: list[str]) -> Iter
         texts.append(f"{_name(classes[code])}: {counted(tally.predicted[code], 'row')}; {found}")
     if len(shown) < len(classes):
         texts.append(f"and {len(classes) - len(shown):,} more classes; those above have the lowest recall")
-    if not model.balance and ((recall < 0.5) & (tested < tested.max() / 4)).any():
+    elif not model.balance and ((recall < 0.5) & (tested < RARE * tested.max())).any():
         texts.append(Note("a rare class is mostly missed", Remedy("to find more of it, pass", "balance")))
     yield from _under("Predicted", texts)
     if n_unlabeled:
