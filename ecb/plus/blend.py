@@ -12,7 +12,7 @@ from ecb.plus.space import Coordinates
 
 PULL = 1.0  # strength of the pull towards the prior weights
 EVIDENCE_RATE = 0.75  # how fast the held-out losses come to outweigh the priors, as labels are added
-MAX_POWER = 7  # an expert that is worse alone may still help in the blend, so the cut has a limit
+MAX_POWER = 5  # an expert that is worse alone may still help in the blend, so the cut has a limit
 LOSS_FLOOR = 0.05  # added to every loss, so that a few perfect scores are not proof
 PRIOR_FLOOR = 1e-4  # the share of its prior that even the worst expert keeps
 NEGLIGIBLE = 0.02  # an expert with less weight is not worth its time in prediction
@@ -31,8 +31,9 @@ class Blend:
         terms: dict[Basis, Array] = {}
         for expert, weight in zip(experts, weights, strict=True):
             if weight > 0:
-                terms[expert.basis] = terms.get(expert.basis, 0) + weight * expert.coefficients
-        return cls(list(terms.items()), weights @ [expert.intercept for expert in experts])
+                basis, coefficients, _ = expert.fit
+                terms[basis] = terms.get(basis, 0) + weight * coefficients
+        return cls(list(terms.items()), weights @ [expert.fit.intercept for expert in experts])
 
     def scores(self, rows: Coordinates) -> Array:
         return sum((basis.combine(rows, coefficients) for basis, coefficients in self.terms), self.intercept)

@@ -10,12 +10,15 @@ from sklearn.cluster import kmeans_plusplus
 
 from ecb.core.arrays import Array, draw_seed
 from ecb.core.threads import map_tasks
-from ecb.plus.experts import View
+from ecb.plus.discriminant import DiscriminantLearner
+from ecb.plus.experts import Learner, View
 from ecb.plus.space import Coordinates
 
 SHAPED_DIMENSIONS = 16  # components that clusters with their own covariance see
 MAX_CLUSTERS = 128
-RESTARTS = 4
+MAX_ROWS = 5000  # of the pool
+# One misplaced cluster spoils a small mixture but not a large one, so starts share a budget of clusters.
+MAX_STARTS, STARTED_CLUSTERS = 4, 48
 STEPS = 20
 MIN_LOG_POSTERIOR = -40  # lower ones give subnormal products, which are slow
 # Variances have floors, as shares of a component's mean variance, so that no cluster collapses on copies.
@@ -32,7 +35,7 @@ class MixtureSettings:
 
 MIXTURES = (
     MixtureSettings(clusters_per_class=1, round_prior=0.8, shaped_prior=0.3),
-    MixtureSettings(clusters_per_class=2, round_prior=0.8, shaped_prior=0.3),
+    MixtureSettings(clusters_per_class=2, round_prior=0.8, shaped_prior=0.6),
     MixtureSettings(clusters_per_class=4, round_prior=0.2, shaped_prior=0.2),
 )
 
@@ -68,12 +71,16 @@ class Mixtures:
         return total
 
 
-def cluster_views(
+def cluster_learners(
     pool: Coordinates, variances: Array, n_classes: int, rng: np.random.Generator
-) -> list[View]:
-    """Whitened components, which suit classes that are clusters of one shape, and then the mixtures."""
+) -> list[Learner]:
+    """Two learners that suit classes that are clusters of one shape, and then the mixtures."""
+    pool = pool.thin(MAX_ROWS)
     whitening = np.diag((variances + WHITENING_FLOOR * variances.mean()) ** -0.5)
-    views = [View.centered(Components(), whitening, pool, penalty=0.5, prior=2.0)]
+    learners: list[Learner] = [
+        DiscriminantLearner.on(pool, prior=0.7),
+        View.centered(Components(), whitening, pool, penalty=0.5, prior=2.0),
+    ]
     terms, most = monomials(pool.leading), min(MAX_CLUSTERS, len(pool.leading))
     sizes = {min(each.clusters_per_class * n_classes, most): each for each in MIXTURES}
     pairs = map_tasks(partial(fit_mixtures, pool.leading, terms), sizes, rng.spawn(len(sizes)))
@@ -82,8 +89,8 @@ def cluster_views(
     selections = np.hsplit(np.eye(ends[-1]), ends[:-1])
     priors = [prior for each in sizes.values() for prior in (each.round_prior, each.shaped_prior)]
     for selection, prior in zip(selections, priors, strict=True):
-        views.append(View.centered(mixtures, selection, pool, penalty=0.3, prior=prior))
-    return views
+        learners.append(View.centered(mixtures, selection, pool, penalty=0.3, prior=prior))
+    return learners
 
 
 def monomials(components: Array) -> Array:
@@ -117,7 +124,7 @@ def fit_mixtures(points: Array, terms: Array, size: int, rng: np.random.Generato
     """
     energy = float(np.mean(points**2)) + 1e-12
     rounds, shapes = [], []
-    for _ in range(RESTARTS):
+    for _ in range(np.clip(STARTED_CLUSTERS // size, 1, MAX_STARTS)):
         means = kmeans_plusplus(points, size, random_state=draw_seed(rng))[0]
         rounds.append(fit_round(terms, means, energy))
         shapes.append(fit_shaped(terms, rounds[-1].posteriors, points.shape[1], SHAPED_FLOOR * energy))

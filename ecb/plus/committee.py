@@ -1,19 +1,22 @@
 """Fitting every expert, and blending them into one scorer of rows."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import sklearn
+from sklearn.exceptions import ConvergenceWarning
 
-from ecb.core.arrays import Array, Matrix, draw_seed, one_hot, sample
+from ecb.core.arrays import Array, Matrix, draw_seed, sample
+from ecb.core.threads import map_tasks
 from ecb.core.workspace import shared
 from ecb.plus import blend
-from ecb.plus.clusters import cluster_views
-from ecb.plus.experts import Expert, View, deal_folds
-from ecb.plus.manifold import manifold_views
-from ecb.plus.space import Coordinates, Space
-from ecb.plus.supervised import label_experts
+from ecb.plus.clusters import cluster_learners
+from ecb.plus.experts import Examples, Expert, Learner, deal_folds
+from ecb.plus.manifold import manifold_learners
+from ecb.plus.space import Coordinates, Space, without_wild_rows
+from ecb.plus.supervised import label_learners
 
 ASSUMPTIONS = ("labels", "clusters", "manifold")
 MAX_LABELS = 30_000
@@ -46,28 +49,38 @@ def fit_committees(
     """The committee of these assumptions, and that of the "labels" experts alone."""
     seed = draw_seed(rng)
     known = _choose_labeled(codes, rng)
-    codes, n_classes = codes[known], int(codes.max()) + 1
-    targets = one_hot(codes, n_classes) - 1 / n_classes
-    folds = deal_folds(codes, blend.N_FOLDS, rng)
-    # The many small scikit-learn fits would spend most of their time checking our own arguments.
-    with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
-        space, pool = _draw_pool(X, pool_size, seed)
-        labeled = space.embed(X[known])
-        groups = {"labels": label_experts(labeled, targets, rng)}
-        for name in ASSUMPTIONS[1:]:
-            views = _find_views(name, space, pool, n_classes, seed) if name in assumptions else []
-            groups[name] = [view.expert(labeled, targets) for view in views]
+    space, pool = _draw_pool(X, pool_size, seed)
+    examples = Examples(space.embed(X[known]), codes[known], int(codes.max()) + 1)
+    folds = deal_folds(examples.codes, blend.N_FOLDS, rng)
+    members = [("labels", learner) for learner in label_learners(examples, space.variances)]
+    for name in ASSUMPTIONS[1:]:
+        if name in assumptions:
+            members += [(name, each) for each in _find_learners(name, space, pool, examples.n_classes, seed)]
+    owners = np.array([name for name, _ in members])
+    experts = _train([learner for _, learner in members], examples, seed)
 
     def convene(names: Sequence[str]) -> Committee:
-        members: list[tuple[str, Expert]] = [
-            (name, expert) for name in ASSUMPTIONS if name in names for expert in groups[name]
-        ]
-        owners, experts = np.array([name for name, _ in members]), [expert for _, expert in members]
-        weights, held_out = blend.stack(experts, targets, folds)
-        shares = {name: float(weights[owners == name].sum()) for name in ASSUMPTIONS}
-        return Committee(space, blend.Blend.merge(experts, weights), shares, known, held_out)
+        seated = np.flatnonzero(np.isin(owners, names))
+        chosen = [experts[position] for position in seated]
+        weights, held_out = blend.stack(chosen, examples.targets, folds)
+        shares = {name: float(weights[owners[seated] == name].sum()) for name in ASSUMPTIONS}
+        return Committee(space, blend.Blend.merge(chosen, weights), shares, known, held_out)
 
     return convene(assumptions), convene(["labels"])
+
+
+def _train(learners: list[Learner], examples: Examples, seed: int) -> list[Expert]:
+    """Every learner gets the same random numbers, so that chance in the folds favours none of them."""
+
+    def train(learner: Learner) -> Expert:
+        # The many small scikit-learn fits would spend most of their time checking our own arguments.
+        with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
+            return learner.expert(examples, np.random.default_rng(seed))
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # the blend judges each fit as it is
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        return map_tasks(train, learners)
 
 
 def _choose_labeled(codes: Array, rng: np.random.Generator) -> Array:
@@ -82,11 +95,13 @@ def _draw_pool(X: Matrix, pool_size: int, seed: int) -> tuple[Space, Coordinates
     """The pool is drawn without regard to labels, so that all label draws share the work on it."""
     pool = X[sample(np.arange(X.shape[0]), pool_size, np.random.default_rng(seed))]
     space = Space.fit(pool, seed)
-    return space, space.embed(pool)
+    return space, space.embed(without_wild_rows(pool))
 
 
 @shared
-def _find_views(assumption: str, space: Space, pool: Coordinates, n_classes: int, seed: int) -> list[View]:
+def _find_learners(
+    assumption: str, space: Space, pool: Coordinates, n_classes: int, seed: int
+) -> list[Learner]:
     rng = np.random.default_rng([seed, ASSUMPTIONS.index(assumption)])
-    find = cluster_views if assumption == "clusters" else manifold_views
+    find = cluster_learners if assumption == "clusters" else manifold_learners
     return find(pool, space.variances, n_classes, rng)

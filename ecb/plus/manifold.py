@@ -5,20 +5,21 @@ from functools import partial
 
 import numpy as np
 from scipy import linalg, sparse
-from sklearn.neighbors import NearestNeighbors
 
 from ecb.core.arrays import Array, Matrix, sample
 from ecb.core.basis import GaussianBasis
-from ecb.core.threads import map_rows, map_tasks
-from ecb.plus.experts import View
+from ecb.core.threads import map_tasks
+from ecb.plus.diffusion import graph_learners
+from ecb.plus.experts import Learner, View
+from ecb.plus.neighbors import Neighbors
 from ecb.plus.space import Coordinates, lift
 
+MAX_ROWS = 5000  # of the pool; the landmarks would blur a finer graph, which is left to diffusion
 N_LANDMARKS = 1500
 N_EIGENVECTORS = 64
 LANDMARKS_IN_REACH = 10  # about how many landmarks a landmark's Gaussian spans
 LANDMARK_WIDTH = 0.45  # times the sum of its own reach and the mean reach
 MIN_WIDTH = 0.01  # copies have a reach of 0
-MIN_EDGE = 1e-4  # keeps an outlier joined to its neighbours
 FILTER_PASSES = 4
 MAX_DEGREE = 40
 MAX_LOG_GROWTH = 8  # of one pass of the filter, so that the slower vectors stay within float32's precision
@@ -34,7 +35,7 @@ class Graph:
 
 
 GRAPHS = (
-    Graph(neighbors=5, sharpness=3.0, one_way=0.05, penalty=0.01, prior=1.0),
+    Graph(neighbors=5, sharpness=3.0, one_way=0.05, penalty=0.01, prior=0.6),
     Graph(neighbors=10, sharpness=3.0, one_way=1.0, penalty=0.1, prior=2.0),
     Graph(neighbors=50, sharpness=1.0, one_way=1.0, penalty=0.3, prior=2.0),
 )
@@ -51,20 +52,28 @@ class Landmarks:
         return self.gaussians.combine(_lift(rows, self.softness), coefficients)
 
 
-def manifold_views(
+def manifold_learners(
+    pool: Coordinates, variances: Array, n_classes: int, rng: np.random.Generator
+) -> list[Learner]:
+    return [
+        *graph_learners(pool, variances, rng),
+        *_eigenvector_views(pool.thin(MAX_ROWS), variances, n_classes, rng),
+    ]
+
+
+def _eigenvector_views(
     pool: Coordinates, variances: Array, n_classes: int, rng: np.random.Generator
 ) -> list[View]:
     """One view for each graph: its eigenvectors, as fitted by one shared set of landmarks."""
     leading = variances[: pool.leading.shape[1]]
     softness = float(leading @ leading / leading.sum())  # larger in few dimensions, where length matters
     lifted = _lift(pool, softness)
-    most = max(1, min(GRAPHS[-1].neighbors, len(lifted) // 6))
-    distances, neighbors = _nearest(lifted[:, :-2], most)
-    adjacencies = [_adjacency(distances, neighbors, graph) for graph in GRAPHS]
+    neighbors = Neighbors.find(lifted[:, :-2], max(graph.neighbors for graph in GRAPHS))
+    adjacencies = [_adjacency(neighbors, graph) for graph in GRAPHS]
     embeddings = np.hstack(map_tasks(partial(_embed, n_classes), adjacencies, rng.spawn(len(GRAPHS))))
     chosen = sample(np.arange(len(lifted)), N_LANDMARKS, rng)
-    rank = min(most, round(LANDMARKS_IN_REACH * len(lifted) / len(chosen)))
-    reach = distances[:, rank - 1]
+    rank = round(LANDMARKS_IN_REACH * len(lifted) / len(chosen))
+    reach = neighbors.distances[:, :rank][:, -1]
     widths = LANDMARK_WIDTH * (reach[chosen] + reach.mean()) + MIN_WIDTH
     gaussians = GaussianBasis.around(lifted[chosen], widths)
     mappings = _regress(gaussians, lifted, embeddings)
@@ -106,13 +115,6 @@ def _lift(rows: Coordinates, softness: float) -> Array:
     return lift(points / lengths[:, None])
 
 
-def _nearest(points: Array, count: int) -> tuple[Array, Array]:
-    """The distances and indices of each point's nearest others. Its very nearest is itself, or a copy."""
-    search = NearestNeighbors(n_neighbors=count + 1, algorithm="brute").fit(points)
-    found = map_rows(lambda rows: np.stack(search.kneighbors(points[rows]), axis=1), len(points), 1024)
-    return found[:, 0, 1:], found[:, 1, 1:].astype(np.int32)
-
-
 def _regress(gaussians: GaussianBasis, lifted: Array, embeddings: Array) -> Array:
     """Ridge regression of the embeddings on the Gaussian functions."""
 
@@ -126,12 +128,8 @@ def _regress(gaussians: GaussianBasis, lifted: Array, embeddings: Array) -> Arra
     return linalg.cho_solve(linalg.cho_factor(gram), matches)
 
 
-def _adjacency(distances: Array, neighbors: Array, graph: Graph) -> Matrix:
-    squared, ends = distances[:, : graph.neighbors] ** 2, neighbors[:, : graph.neighbors]
-    scale = np.sqrt(squared[:, -1:] * squared[:, -1].mean()) + 1e-12
-    weights = np.exp(-graph.sharpness * squared / scale) + MIN_EDGE
-    starts = np.arange(len(ends) + 1) * ends.shape[1]
-    chosen = sparse.csr_array((weights.ravel(), ends.ravel(), starts), shape=(len(ends), len(ends)))
+def _adjacency(neighbors: Neighbors, graph: Graph) -> Matrix:
+    chosen = neighbors.edges(graph.neighbors, graph.sharpness)
     return graph.one_way * (chosen + chosen.T) + 2 * (1 - graph.one_way) * chosen.minimum(chosen.T)
 
 
@@ -139,8 +137,7 @@ def _embed(n_classes: int, adjacency: Matrix, rng: np.random.Generator) -> Array
     """Random-walk eigenvectors, each divided by its rank, so that the few smoothest count most."""
     scaling = adjacency.sum(axis=1)[:, None] ** -0.5
     walk = (adjacency * scaling * scaling.T).tocsr().astype(np.float32)
-    count = int(np.clip(2 * n_classes, N_EIGENVECTORS, 4 * N_EIGENVECTORS))
-    vectors = smoothest(walk, count, rng) * scaling
+    vectors = smoothest(walk, N_EIGENVECTORS, rng) * scaling
     vectors /= np.sqrt(np.mean(vectors**2, axis=0))
     ranks = np.arange(vectors.shape[1]).clip(max(1, n_classes / 6))  # many classes need many vectors alike
     return ((vectors - vectors.mean(axis=0)) / ranks).astype(np.float32)

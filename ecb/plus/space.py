@@ -8,13 +8,16 @@ from scipy import linalg, sparse
 from sklearn.utils.extmath import randomized_svd, row_norms
 
 from ecb.core.arrays import Array, Matrix, dense
-from ecb.core.basis import Frame
+from ecb.core.basis import Frame, in_units, magnitude
 
-FAR = 1e6  # values are clipped here, in units of a typical row's length, so that float32 stays finite
 DENSE_COLUMNS = 1024  # up to this width, sparse rows are made dense and the components are exact
 N_COMPONENTS = 128
 N_LEADING = 32  # in a wide table, the later components are mostly noise
 KNEE = 1.5  # a column is left about linear within this multiple of its 10% to 90% range
+REACH = 8.0  # a value is clipped at about this multiple of the pool's farthest
+# A wild row is one of the farthest few, and holds more of the variance than many ordinary rows together.
+ORDINARY_QUANTILE = 0.98
+WILD_SHARE, WILD_ROWS = 0.1, 100
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,15 @@ class Coordinates:
             return self.components
         return self.components[:, :N_LEADING]
 
+    def thin(self, most: int) -> "Coordinates":
+        """At most so many rows, evenly spaced, since a table may be sorted."""
+        return self.take(
+            np.linspace(0, len(self.components) - 1, min(most, len(self.components))).round().astype(int)
+        )
+
+    def take(self, chosen: Array) -> "Coordinates":
+        return Coordinates(self.columns[chosen], self.components[chosen])
+
 
 @dataclass(frozen=True)
 class ColumnScaler:
@@ -41,36 +53,44 @@ class ColumnScaler:
 
     origin: Array | None
     slope: Array
+    limit: Array
     gain: Array
 
     @classmethod
     def fit(cls, pool: Matrix) -> Self:
-        if sparse.issparse(pool) and pool.shape[1] > DENSE_COLUMNS:
-            length = np.sqrt(row_norms(pool.astype(float), squared=True).mean())
-            return cls(None, np.array(1 / (length or 1.0)), np.ones(1))
+        if _stays_sparse(pool):
+            unit = magnitude(pool)
+            rows = in_units(pool.astype(float), unit)
+            length = np.sqrt(row_norms(rows, squared=True).mean()) or 1.0
+            limit = REACH * max(abs(rows).max() / length, 1.0)
+            return cls(None, np.array(1 / (length * unit)), np.array(limit), np.ones(1))
         values = dense(pool).astype(float)
         low, origin, high = np.percentile(values, [10, 50, 90], axis=0)
         values -= origin
+        unit = magnitude(values)
+        values, middle = in_units(values, unit), (high - low) / unit
         spread = values.std(axis=0)
-        knee = np.where(high - low > 1e-6 * spread, KNEE * (high - low), 4 * spread)
+        knee = np.where(middle > 1e-6 * spread, KNEE * middle, 4 * spread)  # a rare indicator has no middle
         slope = np.divide(1, knee, out=np.zeros_like(knee), where=knee > 0)
-        compressed = np.arcsinh(values * slope).std(axis=0)
+        values *= slope
+        limit = REACH * np.abs(values).max(axis=0)
+        compressed = np.arcsinh(values).std(axis=0)
         gain = np.divide(
             spread, compressed * linalg.norm(spread), out=np.zeros_like(compressed), where=compressed > 0
         )
-        return cls(origin, slope, gain.astype(np.float32))
+        return cls(origin, slope / unit, limit.astype(np.float32), gain.astype(np.float32))
 
     def apply(self, X: Matrix) -> Matrix:
         with np.errstate(over="ignore"):
             if self.origin is None:
                 rows = sparse.csr_array(X)
-                data = (rows.data * self.slope).clip(-FAR, FAR).astype(np.float32)
+                data = (rows.data * self.slope).clip(-self.limit, self.limit).astype(np.float32)
                 pattern = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)  # as trees need
                 return sparse.csr_array((data, *pattern), shape=rows.shape)
             values = dense(X) - self.origin
             values *= self.slope
             compressed = values.astype(np.float32, order="C")
-        np.arcsinh(compressed.clip(-FAR, FAR, out=compressed), out=compressed)
+        np.arcsinh(compressed.clip(-self.limit, self.limit, out=compressed), out=compressed)
         compressed *= self.gain
         return compressed
 
@@ -86,6 +106,7 @@ class Space:
 
     @classmethod
     def fit(cls, pool: Matrix, seed: int) -> Self:
+        pool = without_wild_rows(pool)
         scaler = ColumnScaler.fit(pool)
         columns = scaler.apply(pool)
         if columns.shape[1] > DENSE_COLUMNS:
@@ -102,9 +123,22 @@ class Space:
         return Coordinates(columns, columns @ self.axes - self.center)
 
 
-def lift(points: Matrix) -> Matrix:
+def without_wild_rows(X: Matrix) -> Matrix:
+    """The rows but those few that lie so far out that they would set the scale of all others."""
+    rows = X if _stays_sparse(X) else dense(X)
+    squared = dense(Frame.fit(rows).lift(rows)[:, [-2]]).ravel().astype(float)
+    ordinary = squared[squared <= np.quantile(squared, ORDINARY_QUANTILE)]
+    bound = max(WILD_SHARE * ordinary.sum(), WILD_ROWS * ordinary.mean())
+    return X[squared <= bound] if 0 < bound < squared.max() else X
+
+
+def _stays_sparse(X: Matrix) -> bool:
+    return sparse.issparse(X) and X.shape[1] > DENSE_COLUMNS
+
+
+def lift(points: Array) -> Array:
     """Points that are already centred and of about unit length, in the form that `GaussianBasis` takes."""
-    return Frame(None if sparse.issparse(points) else np.zeros(1, np.float32), 1.0).lift(points)
+    return Frame(np.zeros(1, np.float32), 1.0).lift(points)
 
 
 def _principal_axes(values: Array) -> tuple[Array, Array]:
