@@ -13,10 +13,11 @@ from ecb.datasets.sources import Source, open_source
 from ecb.datasets.spec import Spec, parse_spec, read_spec
 from ecb.datasets.streams import csv_chunks, idx_chunks, libsvm_chunks
 from ecb.datasets.synthetic import synthetic_chunks
-from ecb.datasets.text import read_text
+from ecb.datasets.text import read_text, text_chunks
 
 _WHOLE_READERS = {"text": read_text, "chapelle": read_chapelle}
 _CHUNK_READERS = {
+    "large_text": text_chunks,
     "csv": csv_chunks,
     "libsvm": libsvm_chunks,
     "idx": idx_chunks,
@@ -62,6 +63,10 @@ def open_dataset(
 
 
 def _read(spec: Spec, source: Source, progress: Progress) -> Dataset:
+    if spec.format == "frame":
+        from ecb.datasets.frames import open_frame
+
+        return open_frame(spec, source)
     splits = read_splits(spec, source.paths) if spec.format in ("chapelle", "secstr") else {}
     if read := _CHUNK_READERS.get(spec.format):
         X, y, found = cached_arrays(spec, source.paths, read, list(splits.values()), progress)

@@ -45,9 +45,11 @@ def _open(path: Path, options: Options, title: str) -> Dataset:
         notes = [note.cause for note in (*found.schema.notes, *unreadable.notes(found.n_rows))]
     for note in [*(f"ignored {quote(name)}: {why}" for name, why in found.schema.ignored.items()), *notes]:
         _log.info("%s: %s", path.name, note)
-    values = [_content(X[name]) for name in X]
-    content = fingerprint(np.array(X.columns, dtype=object), *values, found.codes)
-    return Dataset(title, X, found.codes, content)
+    return Dataset(title, X, found.codes, frame_fingerprint(X, found.codes))
+
+
+def frame_fingerprint(X: pd.DataFrame, codes: np.ndarray) -> str:
+    return fingerprint(np.array(X.columns, dtype=object), *(_content(X[name]) for name in X), codes)
 
 
 def _content(column: pd.Series) -> Any:

@@ -13,8 +13,11 @@ TEMPLATES = ("file", "openml")  # descriptions that a user completes
 _COMMON = ("name", "title", "format", "rows", "features", "fingerprint", "licence", "credit")
 _STORED = ("classes", "folder", "files", "url", "mirror", "sha256", "megabytes", "package", "system_folder")
 _DELIMITED = (*_STORED, "delimiter", "skip", "target")
+_TEXT = (*_DELIMITED, "drop", "drop_classes", "codes", "one_hot", "numeric", "side_by_side")
 _FORMAT_KEYS = {
-    "text": (*_DELIMITED, "drop", "drop_classes", "codes", "one_hot", "side_by_side"),
+    "text": _TEXT,
+    "large_text": _TEXT,
+    "frame": ("folder", "files", "url", "mirror", "sha256", "megabytes", "target", "n_test"),
     "csv": (*_DELIMITED, "n_test", "surplus_columns"),
     "libsvm": (*_STORED, "n_test"),
     "idx": (*_STORED, "n_test"),
@@ -65,6 +68,7 @@ class Spec:
     drop_classes: list[str | int] = field(default_factory=list)
     codes: dict[str, float] = field(default_factory=dict)
     one_hot: bool = False
+    numeric: list[int] = field(default_factory=list)
     side_by_side: bool = False
     surplus_columns: Whole = 0
     extra: bool = False
@@ -103,7 +107,7 @@ def parse_spec(values: Mapping[str, Any]) -> Spec:
         raise _refuse(spec, "delimiter", "one separating character")
     if kind != "synthetic" and not spec.files:
         raise _refuse(spec, "files", "a list of at least one file")
-    if kind != "synthetic" and not len(spec.classes) == len(set(map(str, spec.classes))) > 1:
+    if "classes" in _FORMAT_KEYS[kind] and not len(spec.classes) == len(set(map(str, spec.classes))) > 1:
         raise _refuse(spec, "classes", "two or more distinct labels")
     return spec
 

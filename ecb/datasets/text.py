@@ -1,11 +1,13 @@
 """Small delimited text files, as UCI and KEEL publish them."""
 
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from ecb.datasets.checks import check_finite, encode, reading
+from ecb.datasets.dataset import Chunk
 from ecb.datasets.sources import Source
 from ecb.datasets.spec import Spec
 
@@ -19,6 +21,11 @@ def read_text(spec: Spec, source: Source) -> tuple[np.ndarray, np.ndarray]:
     # RandomState, unlike Generator, is promised never to change its stream.
     order = np.lexsort((y, *X.T))[np.random.RandomState(0).permutation(len(y))]
     return X[order], y[order]
+
+
+def text_chunks(spec: Spec, paths: list[Path]) -> Iterator[Chunk]:
+    """For a file that is slow to parse, and so goes through the cache."""
+    yield read_text(spec, Source(paths))
 
 
 def _read_cells(spec: Spec, source: Source, path: Path) -> np.ndarray:
@@ -53,11 +60,20 @@ def _apply_rule(spec: Spec, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     for label in spec.drop_classes:
         cells = cells[cells[:, spec.target] != str(label)]
     y = encode(cells[:, spec.target], spec.classes)
-    cells = np.delete(cells, [spec.target, *spec.drop], axis=1)
     if spec.one_hot:
-        return np.hstack([column[:, None] == np.unique(column) for column in cells.T.astype(str)]) * 1.0, y
+        columns = np.delete(np.arange(width), [spec.target, *spec.drop])
+        blocks = [
+            cells[:, [at]].astype(float) if at in spec.numeric else _one_hot(cells[:, at]) for at in columns
+        ]
+        return np.hstack(blocks, dtype=float), y
+    cells = np.delete(cells, [spec.target, *spec.drop], axis=1)
     for word, value in {"?": np.nan, **spec.codes}.items():
         cells[cells == word] = value
     X = cells.astype(np.float64)
     check_finite(X)
     return X, y
+
+
+def _one_hot(column: np.ndarray) -> np.ndarray:
+    values = sorted(set(column))
+    return column[:, None] == np.array(values, dtype=object)

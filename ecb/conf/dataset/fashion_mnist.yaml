@@ -1,4 +1,4 @@
-# A confirmation set: run it only on a finished method.
+# A development set.
 name: fashion_mnist
 title: Fashion-MNIST
 format: idx

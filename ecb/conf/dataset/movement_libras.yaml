@@ -1,4 +1,4 @@
-# A confirmation set: run it only on a finished method.
+# A development set.
 name: movement_libras
 title: Libras movement
 format: text

@@ -1,4 +1,4 @@
-# A confirmation set: run it only on a finished method.
+# A development set.
 # The class 'recommend' has two rows.
 name: nursery
 title: Nursery

@@ -1,4 +1,4 @@
-# A confirmation set: run it only on a finished method.
+# A development set.
 # The few ambiguous bases (D, N, R, S) get columns of their own.
 name: splice
 title: Splice

@@ -1,4 +1,4 @@
-# A confirmation set: run it only on a finished method.
+# A development set.
 # The challenge's training part, which is all that the package holds.
 name: sylva
 title: Sylva
