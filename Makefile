@@ -22,6 +22,8 @@ tables figures report: $(READY)
 	$(BIN)/ecb-bench experiment=$@ output=results/local/paper publish=results $(ARGS)
 	cp results/records.csv.gz ecb/reference/records.csv.gz
 
+report: tables figures
+
 bench: $(READY)
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable ".[peers]"
 	$(BIN)/python -m scripts.benchmark $(ARGS)

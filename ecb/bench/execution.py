@@ -11,8 +11,9 @@ from typing import TypeAlias
 
 from joblib import Parallel, delayed, parallel_config
 
-from ecb.bench.cell import Cell, run_cell
+from ecb.bench.cell import Cell
 from ecb.bench.records import Outcome, Status
+from ecb.bench.rounds import BudgetSplit, runner_of
 from ecb.bench.store import Key
 from ecb.bench.supervisor import follow, supervise
 from ecb.core.workspace import Workspace
@@ -53,7 +54,7 @@ def _workspace(run_id: uuid.UUID) -> Workspace:
 
 def _run_batch(batch: Batch, run_id: uuid.UUID) -> Finished:
     return [
-        (key, supervise(cell) if cell.limits.is_supervised else run_cell(cell, _workspace(run_id)))
+        (key, supervise(cell) if cell.limits.is_supervised else runner_of(cell)(cell, _workspace(run_id)))
         for key, cell in batch
     ]
 
@@ -63,10 +64,16 @@ def _batches(cells: dict[Key, Cell]) -> list[Batch]:
     groups: dict[object, dict[str, dict[object, Batch]]] = defaultdict(lambda: defaultdict(dict))
     for key, cell in cells.items():
         by_split = groups[cell.data_fingerprint, cell.split.rows_id][cell.method.target]
-        # The cells of a grid's estimator go together, because they ask for the same fits.
-        is_tuned = len(cell.method.candidates) > 1 and cell.tuning != "none"
-        by_split.setdefault(cell.split if is_tuned else key, []).append((key, cell))
+        by_split.setdefault(_company(key, cell), []).append((key, cell))
     return [batch for group in groups.values() for runs in group.values() for batch in _pack(runs.values())]
+
+
+def _company(key: Key, cell: Cell) -> object:
+    """Equal for cells that ask for the same fits, and so must go to one worker."""
+    if isinstance(cell.split, BudgetSplit):
+        return key.stem, cell.split.protocol
+    is_tuned = len(cell.method.candidates) > 1 and cell.tuning != "none"
+    return cell.split if is_tuned else key
 
 
 def _pack(runs: Iterable[Batch]) -> Iterator[Batch]:
@@ -85,7 +92,7 @@ def expected_fits(cell: Cell) -> int:
     grid = len(cell.method.candidates)
     search = grid * cell.inner_folds if grid > 1 else 0
     fits = {"none": 1, "oracle": grid, "cv": search + 1}[cell.tuning]
-    is_large = cell.split.protocol == "large_scale" or cell.limits.is_supervised
+    is_large = cell.split.protocol not in ("transductive", "inductive") or cell.limits.is_supervised
     return fits * BATCH_FITS if is_large else fits
 
 

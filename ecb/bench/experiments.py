@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from ecb.bench.rounds import BUDGET_PROTOCOLS, MAX_POOL_ROWS
 from ecb.datasets.preprocessing import Scaling
 from ecb.errors import InputError
 from ecb.methods.specs import read_spec
 from ecb.methods.validation import Count, Positive, Whole, build, checked
 
+Protocol = Literal["transductive", "inductive", "large_scale", "random_labels", "chosen_labels"]
 Choice = str | dict[str, Any]  # a name, or a mapping of `source` and changes to it
 LISTS = ("datasets", "algos", "labels", "n_unlabeled", "tunings", "renders")
 
@@ -16,7 +18,7 @@ LISTS = ("datasets", "algos", "labels", "n_unlabeled", "tunings", "renders")
 @dataclass(frozen=True)
 class Experiment:
     name: str
-    protocol: Literal["transductive", "inductive", "large_scale"] = "inductive"
+    protocol: Protocol = "inductive"
     datasets: list[Choice] = field(default_factory=list)
     algos: list[Choice] = field(default_factory=list)
     sweep: dict[str, list[Any]] = field(default_factory=dict)  # settings that every method runs through
@@ -63,6 +65,10 @@ def _build(spec: dict[str, Any]) -> Experiment:
             raise InputError(f"the experiment's entry {choice!r} needs the key source, a name or a file")
     if any(labels > 1 and labels != int(labels) for labels in experiment.labels):
         raise InputError(f"experiment.labels must be whole counts or shares up to 1, not {experiment.labels}")
+    if experiment.protocol in BUDGET_PROTOCOLS and not all(1 < n < MAX_POOL_ROWS for n in experiment.labels):
+        raise InputError(
+            f"a budget takes counts of labels from 2 to {MAX_POOL_ROWS - 1:,}, not {experiment.labels}"
+        )
     if experiment.n_unlabeled != [None] and experiment.protocol != "large_scale":
         raise InputError("experiment.n_unlabeled applies to the large_scale protocol only")
     return experiment

@@ -77,8 +77,8 @@ def _results(runs: pd.DataFrame) -> dict[tuple[Any, ...], list[_Result]]:
 
 
 def _recipe(row: Any) -> tuple[str, ...] | None:
-    """A tuned row does not show the grid behind it, and the oracle's choice depends on the other splits."""
-    return (row.source, row.versions, row.settings) if row.tuning == "none" else None
+    """The oracle's choice depends on the other splits, so its rows never mix."""
+    return (row.recipe, row.versions) if row.recipe and row.tuning != "oracle" else None
 
 
 def _place(new: _Result, stored: list[_Result]) -> bool:

@@ -12,14 +12,15 @@ from typing import Any, NamedTuple
 import pandas as pd
 from sklearn.model_selection import ParameterGrid
 
-from ecb.bench.cell import Cell, Limits, run_cell
+from ecb.bench.cell import Cell, Limits
 from ecb.bench.experiments import Choice, Experiment
 from ecb.bench.protocols import Split, count_splits, count_unlabeled
 from ecb.bench.provenance import WHOLE, Provenance, Symbol, trace
 from ecb.bench.records import Heading
+from ecb.bench.rounds import BUDGET_PROTOCOLS, BudgetSplit, runner_of
 from ecb.bench.store import Key
 from ecb.datasets import Dataset, Progress, open_dataset
-from ecb.errors import MissingDataError
+from ecb.errors import InputError, MissingDataError, Remedy
 from ecb.methods.method import Method, load_method
 from ecb.methods.specs import describe_changes, is_file, is_table_source, read_spec
 
@@ -68,6 +69,8 @@ class Planner:
             return []
         methods = list(self._methods(experiment))
         tunings = [self.request.tuning] if self.request.tuning else experiment.tunings
+        if experiment.protocol in BUDGET_PROTOCOLS and tunings != ["none"]:
+            raise InputError("the methods of a budget run untuned", Remedy("use", "tuning", "none"))
         return [
             entry
             for chosen, method, tuning, labels in product(
@@ -128,7 +131,7 @@ class Planner:
         first = Cell(
             data=chosen.spec,
             data_fingerprint=data.fingerprint,
-            split=Split(experiment.protocol, labels, 0, self.request.seed, experiment.scaling),
+            split=_first_split(experiment, labels, self.request.seed),
             method=method,
             # With nothing to choose from, every tuning is the untuned cell.
             tuning="none" if method.candidates == [{}] else tuning,
@@ -136,15 +139,16 @@ class Planner:
             curve=experiment.curve,
             limits=Limits(experiment.time_limit, experiment.memory_limit, experiment.timed, threads),
         )
-        provenance = self._trace(_symbol(run_cell), _unused_code(first, data), _roots(method))
+        provenance = self._trace(_symbol(runner_of(first)), _unused_code(first, data), _roots(method))
         row = replace(row, source=provenance.source, versions=provenance.versions)
         stem = _stem(first, provenance)
+        recipe = _stem(first, provenance._replace(versions="")) + repr(first.split)
         n_splits = count_splits(data, experiment.protocol, labels, experiment.splits)
         for (n_unlabeled, asked), index in product(
             _amounts(experiment, data, labels).items(), range(n_splits)
         ):
             split = replace(first.split, index=index, n_unlabeled=asked)
-            heading = replace(row, split=index, n_unlabeled=n_unlabeled)
+            heading = replace(row, split=index, n_unlabeled=n_unlabeled, recipe=_hash(recipe, asked)[:12])
             yield Entry(heading, Key(stem, repr(split)), replace(first, split=split))
 
     def _heading(
@@ -172,6 +176,20 @@ class Planner:
         return replace(row, data_fingerprint=data.fingerprint)
 
 
+def parts_for(request: Request, experiments: list[Experiment]) -> list[Experiment]:
+    """Of an experiment's parts, those that list the chosen data set, or all if none does."""
+    if request.dataset is None:
+        return experiments
+    source = request.dataset["source"]
+    others = [
+        part
+        for part in experiments
+        if part.datasets and source not in [entry["source"] for entry in _narrow(part.datasets, None)]
+    ]
+    rest = [part for part in experiments if part not in others]
+    return rest if any(part.datasets for part in rest) else experiments
+
+
 def _narrow(listed: list[Choice], chosen: dict[str, Any] | None) -> list[dict[str, Any]]:
     """The experiment's entries; if the user chose one, its entries there, or else the choice alone."""
     entries = [dict(entry) if isinstance(entry, dict) else {"source": entry} for entry in listed]
@@ -195,6 +213,14 @@ def _dataset_spec(source: str, changes: dict[str, Any]) -> tuple[dict[str, Any],
     else:
         options = describe_changes(spec, changes | {"source": source})
     return spec | changes, options
+
+
+def _first_split(experiment: Experiment, labels: float, seed: int) -> Split:
+    if experiment.protocol not in BUDGET_PROTOCOLS:
+        return Split(experiment.protocol, labels, 0, seed, experiment.scaling)
+    rounds = experiment.labels if experiment.protocol == "chosen_labels" else []
+    earlier = tuple(sorted({int(count) for count in rounds if count < labels}))
+    return BudgetSplit(experiment.protocol, labels, 0, seed, experiment.scaling, earlier=earlier)
 
 
 def _amounts(experiment: Experiment, data: Dataset, labels: float) -> dict[int | None, int | None]:
@@ -235,5 +261,8 @@ def _stem(cell: Cell, provenance: Provenance) -> str:
     search = {"none": (), "oracle": (method.candidates,), "cv": (method.candidates, cell.inner_folds)}
     estimator = method.target, method.semi_supervised, json.dumps(method.settings, sort_keys=True)
     data = cell.data_fingerprint, cell.data.get("n_test")
-    text = repr([data, provenance, estimator, cell.tuning, search[cell.tuning], cell.curve, cell.limits])
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
+    return _hash(data, provenance, estimator, cell.tuning, search[cell.tuning], cell.curve, cell.limits)
+
+
+def _hash(*parts: object) -> str:
+    return hashlib.sha256(repr(list(parts)).encode()).hexdigest()[:32]

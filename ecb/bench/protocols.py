@@ -111,7 +111,7 @@ def count_splits(data: Dataset, protocol: str, labels: float, wanted: int) -> in
     n_known = np.count_nonzero(data.y >= 0)
     if n_known < FOLDS:
         raise InputError(f"{data.name} has {n_known} rows; the protocols need at least {FOLDS}")
-    share = {"transductive": 1, "inductive": 1 - 1 / FOLDS, "large_scale": 1 - TEST_SHARE}[protocol]
+    share = {"transductive": 1, "inductive": 1 - 1 / FOLDS}.get(protocol, 1 - TEST_SHARE)
     if labels >= share * n_known or (labels == 1 and protocol == "transductive"):
         raise InputError(
             f"{data.name} has too few rows ({n_known}) for {labels:g} labels",

@@ -39,6 +39,7 @@ class Heading:
     data_fingerprint: str = ""
     source: str = ""
     versions: str = ""
+    recipe: str = ""  # a hash of all that decides the result, but for `versions`
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ecb.bench.records import Heading, Record, Status
+from ecb.bench.records import Record, Status
 from ecb.errors import InputError
 from ecb.files import atomic
 
@@ -19,9 +19,10 @@ COLUMNS = [
     *("experiment", "dataset", "algo", "settings", "tuning", "labels", "split", "seed", "status", "error"),
     *("fit_seconds", "predict_seconds", "cpu_seconds", "peak_mb", "balanced_error", "fold_oracle_error"),
     *("variant", "grid", "protocol", "scaling", "n_unlabeled", "n_rows", "n_features", "n_classes"),
-    *("message", "curve", "data_fingerprint", "split_fingerprint", "source", "versions", "data_options"),
+    *("message", "curve", "data_fingerprint", "split_fingerprint", "source", "versions"),
+    *("data_options", "recipe"),
 ]
-SINCE_0_2 = ["data_options"]  # older files lack these
+SINCE_0_2 = ["data_options", "recipe"]  # older files lack these
 COUNTS = ["split", "seed", "n_unlabeled", "n_rows", "n_features", "n_classes"]
 MEASURES = ["labels", *(name for name in COLUMNS if name.endswith(("error", "seconds", "_mb")))]
 TEXTS = [name for name in COLUMNS if name not in COUNTS + MEASURES]
@@ -34,14 +35,12 @@ FORMULA = r"^(?='*[=+\-@\t\r])"  # text that a spreadsheet would run, or that lo
 
 def build_runs(records: Iterable[Record]) -> pd.DataFrame:
     """A row a record. Only the oracle leaves several scores, of which the best on average is taken."""
-    series: dict[Heading, list[Record]] = defaultdict(list)
-    for record in records:
-        series[replace(record.heading, split=0)].append(record)
-    rows = []
-    for members in series.values():
-        errors = [[score.error for score in outcome.scores] for _, outcome in members if outcome.scores]
-        best = int(np.mean(errors, axis=0).argmin()) if errors else 0
-        rows += [_row(record, best) for record in members]
+    records, errors = list(records), defaultdict(list)
+    for heading, outcome in records:
+        if len(outcome.scores) > 1:
+            errors[replace(heading, split=0)].append([score.error for score in outcome.scores])
+    best = {series: int(np.mean(table, axis=0).argmin()) for series, table in errors.items()}
+    rows = [_row(record, best.get(replace(record.heading, split=0), 0)) for record in records]
     return typed_runs(pd.DataFrame(rows, columns=COLUMNS))
 
 

@@ -11,8 +11,9 @@ from typing import Any
 
 import psutil
 
-from ecb.bench.cell import Cell, run_cell
+from ecb.bench.cell import Cell
 from ecb.bench.records import Outcome, Status
+from ecb.bench.rounds import runner_of
 
 POLL_SECONDS = 0.01
 FOLLOW_SECONDS = 0.2
@@ -68,7 +69,7 @@ def _watch(cell: Cell, process: psutil.Process, receiver: Connection) -> Outcome
 
 def _work(cell: Cell, sender: Connection, supervisor: int) -> None:
     follow(supervisor)
-    outcome = run_cell(cell, on_start=lambda: sender.send((anonymous_bytes(), None)))
+    outcome = runner_of(cell)(cell, on_start=lambda: sender.send((anonymous_bytes(), None)))
     sender.send((anonymous_bytes(), outcome))
     threading.Event().wait()  # the supervisor may still be reading this process's memory
 

@@ -20,6 +20,7 @@ OPTIONS = {
     "runs": "[FOLDER,FOLDER] compares finished runs, and runs nothing",
     "download": "'all' allows downloads over 100 MB (small)",
     "publish": "folder whose records, tables and figures this run updates",
+    "recompute": "'all', or a 'sample' of the current published rows (sample for tables and figures)",
 }
 # Hydra's grammar would reject or reinterpret accents, brackets, commas and digits in these.
 TEXT_KEYS = ("output", "publish", "scheduler", "dataset.path", "dataset.target", "dataset.name", "algo.name")

@@ -20,7 +20,7 @@ LOG_SECONDS = 30  # between progress lines, where there is no terminal to draw a
 MAX_PROBLEMS = 10
 EXTRAS = {"paper": ("paper", "{:.2f}"), "fit_seconds": ("fit s", "{:.2f}"), "peak_mb": ("MB", "{:.0f}")}
 HEADERS = {"amount": "unlabelled", "variant": "settings", "data_options": "data"}
-DISTINGUISHING = ["experiment", "dataset", "algo", "variant", "tuning", "grid", "scaling", "seed"]
+DISTINGUISHING = ["experiment", "protocol", "dataset", "algo", "variant", "tuning", "grid", "scaling", "seed"]
 
 
 def _console(stderr: bool = False) -> Console:

@@ -10,12 +10,14 @@ import pandas as pd
 
 from ecb.bench.experiments import Experiment, load_experiments
 from ecb.bench.merging import add_runs
-from ecb.bench.plan import Planner, Request
+from ecb.bench.plan import Entry, Planner, Request, parts_for
 from ecb.bench.records import Status
+from ecb.bench.rounds import BUDGET_PROTOCOLS
 from ecb.bench.runner import run
 from ecb.bench.runs import read_runs, write_runs
 from ecb.bench.store import Store
 from ecb.cli import comparing, display
+from ecb.cli.reusing import run_with_published
 from ecb.core.rules import Rule, check_values, count, one_of
 from ecb.errors import InputError, unknown
 from ecb.methods.method import method_names
@@ -27,6 +29,7 @@ RULES = {
     "seed": Rule(Integral, 0, 999_999),
     "workers": count(1, None),
     "download": one_of("small", "all"),
+    "recompute": one_of("sample", "all", None),
     "tuning.name": one_of("none", "cv", "oracle"),
     "grid.key": one_of("grid", "paper_grid"),
     "grid.folds": count(2),
@@ -42,7 +45,7 @@ def run_job(config: dict[str, Any], chosen: dict[str, str | None], sweep_folder:
         _check_nothing_to_run(config)
         comparing.compare_finished(config["runs"], config["compare"], output)
         return 0
-    experiments = load_experiments(_experiment_spec(config))
+    experiments = parts_for(request, load_experiments(_experiment_spec(config)))
     names = comparing.named_rivals(config["compare"])
     _check_stored_runs(config)
     runs = _measure(experiments, request, config)
@@ -88,8 +91,15 @@ def _measure(experiments: list[Experiment], request: Request, config: dict[str, 
             entries = [entry for experiment in experiments for entry in planner.plan(experiment)]
         for reason in planner.missing.values():
             display.note(reason)
-        workers = config["workers"] or joblib.cpu_count()
-        runs = run(entries, Store(output / "records"), workers, config["scheduler"], bars.show_cells)
+        workers, store = config["workers"] or joblib.cpu_count(), Store(output / "records")
+
+        def run_here(entries: list[Entry], store: Store) -> pd.DataFrame:
+            return run(entries, store, workers, config["scheduler"], bars.show_cells)
+
+        if entries and (records := _records_to_reuse(experiments, config)):
+            runs = run_with_published(entries, records, store, run_here)
+        else:
+            runs = run_here(entries, store)
     if len(runs):
         _add_runs(runs, output / "runs.csv")
         display.note(
@@ -98,11 +108,26 @@ def _measure(experiments: list[Experiment], request: Request, config: dict[str, 
     return runs
 
 
+def _is_whole_set(experiments: list[Experiment], config: dict[str, Any]) -> bool:
+    """Whether the run publishes, or makes many of the paper's tables or figures."""
+    return bool(config["publish"]) or sum(len(experiment.renders) for experiment in experiments) > 1
+
+
+def _records_to_reuse(experiments: list[Experiment], config: dict[str, Any]) -> Path | None:
+    default = "sample" if _is_whole_set(experiments, config) else "all"
+    if (config["recompute"] or default) == "all":
+        return None
+    if config["publish"] and (published := Path(config["publish"], RECORDS)).exists():
+        return published
+    return SHIPPED_RECORDS
+
+
 def _ends_in_comparison(experiments: list[Experiment], config: dict[str, Any]) -> bool:
-    """By default every run does, but for those that make a whole set of the paper's tables or figures."""
+    """By default every run does, but for a whole set, and for a budget, whose own tables compare."""
     if config["compare"] is not None:
         return config["compare"] is not False
-    return not config["publish"] and sum(len(experiment.renders) for experiment in experiments) <= 1
+    is_budget = any(experiment.protocol in BUDGET_PROTOCOLS for experiment in experiments)
+    return not is_budget and not _is_whole_set(experiments, config)
 
 
 def _rivals(

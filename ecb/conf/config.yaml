@@ -16,6 +16,7 @@ compare: null
 runs: null
 download: small
 publish: null
+recompute: null
 
 hydra:
   output_subdir: null

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ecb.report import plot
+from ecb.report.budget import draw_budget
 from ecb.report.contest import Contest, method_results
 from ecb.report.naming import listed, method_title, set_title
 from ecb.report.paper_tables import SELECTIONS, SHARES, inductive_contests
@@ -181,6 +182,7 @@ def _draw_bar(axes: Axes, row: int, standing: Standing, **style: Any) -> None:
 FIGURES: dict[str, Callable[[pd.DataFrame], Drawing]] = {
     "headline": headline,
     "ranks": ranks,
+    "budget_curves": lambda runs: Drawing(*draw_budget(runs)),
     "fig2": partial(
         sweep,
         experiment="fig2",

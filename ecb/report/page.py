@@ -53,6 +53,12 @@ SECTIONS = [
         is_open=True,
     ),
     Section(
+        "A budget of labels",
+        "What ecb-label and its peers make of a few labels on numeric, mixed and text tables, when the "
+        "rows to label are drawn at random and when each method chooses them.",
+        ["budget_curves", "budget"],
+    ),
+    Section(
         "Transductive sets",
         "The seven sets of Chapelle, Schölkopf and Zien, with their official splits and raw features. The "
         "error is measured on the unlabelled rows.",

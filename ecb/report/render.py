@@ -8,6 +8,7 @@ import pandas as pd
 
 from ecb.errors import unknown
 from ecb.report import gap, our_tables, paper_tables
+from ecb.report.budget import budget_tables
 from ecb.report.budgets import budgets
 from ecb.report.table import OURS, Table, write_tables
 
@@ -26,6 +27,7 @@ TABLES: dict[str, Callable[[pd.DataFrame], list[Table] | dict[str, list[Table]]]
     "table7": _sets("table7", "Table VII. The large sets", "large_scale"),
     "table8": paper_tables.selection,
     "table9": paper_tables.growth,
+    "budget": budget_tables,
     "budgets": budgets,
     "gap": gap.gap,
     "gap_steps": gap.gap_steps,
@@ -42,6 +44,8 @@ TABLES: dict[str, Callable[[pd.DataFrame], list[Table] | dict[str, list[Table]]]
 
 def render(name: str, runs: pd.DataFrame, folder: Path) -> list[Path]:
     """Write the files of one name under `folder`. Whatever `runs` lacks reads "not run"."""
+    if name == "budget":  # its figure has a name of its own
+        return [*_write(_build(name, runs), folder), *render("budget_curves", runs, folder)]
     if name in TABLES:
         return _write(_build(name, runs), folder)
     from ecb.report.figures import FIGURES, write_figure  # matplotlib is slow to import
