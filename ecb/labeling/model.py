@@ -88,6 +88,7 @@ class Model:
 def fit_model(method: Method, X: Array, codes: Array, seed: int, balance: bool = False) -> Model:
     """ECB+ holds its labels out by itself. Any other method is cross-validated, and ECB+ judges it."""
     estimator = method.build(seed=seed)
+    scores: Callable[[Array], Array]
     with fitting(method):
         if isinstance(estimator, ECBPlusClassifier):
             estimator.set_params(balance=balance or estimator.balance).fit(X, codes)

@@ -101,6 +101,7 @@ def describe_model(fitted: TableClassifier, classes: list[str]) -> Iterator[Line
     others = f" and {n_unlabeled:,} unlabelled" if model.method.semi_supervised and n_unlabeled else ""
     yield "Model", f"{model.method.name}, fitted on {len(model.codes) - n_unlabeled:,} labelled{others} rows"
     yield from describe_error(model.estimate, model.balance)
+    yield from _describe_ranges(model, fitted.sample_.encoder.sources_)
     yield "Labels only", describe_verdict(judge_unlabeled(model))
     yield from _describe_importance(model, fitted.sample_.encoder.sources_)
     disputes = [
@@ -132,6 +133,17 @@ def describe_error(estimate: Estimate, balance: bool) -> Iterator[Line]:
         yield "Majority", guess
     else:
         yield "Majority", f"{guess}: as far as these labels show, the model is no better"
+
+
+def _describe_ranges(model: Model, sources: list[str]) -> Iterator[Line]:
+    ends = model.assessment.coverage.ends
+    if ends is not None and len(ends.positions):
+        names = listed([_name(name) for name in dict.fromkeys(sources[at] for at in ends.positions)])
+        cause = f"many rows lie beyond the labelled range of {names}"
+        yield (
+            "Note",
+            Note(cause, Remedy("label some of them, or leave out what does not matter with", "ignore")),
+        )
 
 
 def describe_verdict(verdict: Verdict) -> Note:

@@ -9,7 +9,7 @@ from sklearn.metrics import euclidean_distances
 
 from ecb.core.arrays import Array, sample
 
-SIGNIFICANCE = 0.003  # at the best of many thresholds, so about 3% in all
+SIGNIFICANCE = 0.003  # at the best of many thresholds, so about one false alarm in fifteen
 MAX_TRUSTED_LABELS = 200  # more would detect the slight difference between held-out and final scores
 DOUBT_TOLERANCE = 0.01  # where all rows score nearly alike, a slight difference moves many ranks
 HIDDEN = 1.3  # some of the class's rows look usual, so it is larger than its trace

@@ -43,6 +43,7 @@ def test_a_rare_class_that_is_missed_and_then_hunted():
     table, truth = shop(1500, 300, share=0.05, gap=1.5)
     rare, printed = truth[300:] == "rare", label(content=table)
     assert "no better" in topic(printed, "Majority") and "--balance" in topic(printed, "Predicted")
+    assert "is labelled rare" not in printed
     assert np.mean(np.array(column("predicted"))[300:][rare] == "rare") < 0.2
     label("--balance", "--probabilities", content=table)
     output = pd.read_csv("out.csv")
@@ -56,6 +57,7 @@ def test_rows_far_from_every_label_are_counted_and_suggested_first():
     table.loc[250:, "age"] += 12
     printed = label("--suggest", "3", content=table)
     assert "cannot be estimated" in topic(printed, "Error") and "%" not in topic(printed, "Error")
+    assert "labelled range of age;" in printed
     assert 150 <= int(re.search(r"speaks for (\d+) of the 300", printed)[1]) < 170
     assert int(column("row", "out.suggested.csv")[0]) > 250
 
