@@ -21,6 +21,7 @@ from ecb.tables.text import USUAL_EMBEDDING_WIDTH, Embed, TextFeatures, load_sen
 from ecb.tables.weighing import weigh_groups
 
 TEXT_WEIGHT = 6.0  # before any label, a view of a text varies about as much as four numbers
+RARE_LEVEL_CELLS = 50_000_000  # bounds the memory that indicators of rare levels take in a long table
 WEIGHING_ROWS = 400  # the time to weigh the groups is cubic in the labelled rows that it uses
 
 
@@ -106,8 +107,9 @@ def _column_groups(
     """Numbers with the categories of few levels; the other categories; and the profiles of those."""
     plain: list[Features] = [NumberFeatures.fit(frame[numbers])] if numbers else []
     wide: list[Features] = []
+    n_rare = min(LABELED_LEVELS, RARE_LEVEL_CELLS // len(frame))
     for name in categories:
-        indicators = LevelIndicators.fit(frame[name], labeled, LABELED_LEVELS // len(categories))
+        indicators = LevelIndicators.fit(frame[name], labeled, n_rare // len(categories))
         (plain if len(indicators.levels) <= FEW_LEVELS else wide).append(indicators)
     profiles: list[Features] = []
     if plain and wide:

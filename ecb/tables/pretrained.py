@@ -4,7 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
-from huggingface_hub.errors import HFValidationError, RemoteEntryNotFoundError, RepositoryNotFoundError
+from huggingface_hub.errors import (
+    EntryNotFoundError,
+    HFValidationError,
+    LocalEntryNotFoundError,
+    RepositoryNotFoundError,
+)
 
 from ecb.environment import is_offline
 from ecb.errors import InputError
@@ -55,7 +60,9 @@ def _download(model: str) -> ModelFiles:
     for name in NETWORKS:
         try:
             return ModelFiles(Path(hf_hub_download(model, TOKENIZER)), Path(hf_hub_download(model, name)))
-        except RemoteEntryNotFoundError:
+        except LocalEntryNotFoundError:  # the hub did not answer, so the file may well exist
+            raise
+        except EntryNotFoundError:
             continue
     raise _incomplete(model)
 

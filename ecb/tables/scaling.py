@@ -106,12 +106,16 @@ def _wild_bound(cells: Array) -> float:
     start, stop = cells.searchsorted(cells[0], "right"), cells.searchsorted(cells[-1], "left")
     if start >= stop:
         return np.inf
-    quarter = (stop - start) // 4
-    lower_quartile = cells[start + quarter]
+    inner = cells[start:stop]
+    others = inner[inner != cells[len(cells) // 2]]  # or both quartiles of a column of mostly zeros are zero
+    reference = others if len(others) else inner
+    quarter = len(reference) // 4
+    lower_quartile, upper_quartile = reference[quarter], reference[-1 - quarter]
     below = cells[cells.searchsorted(lower_quartile) - 1]
     above = cells[cells.searchsorted(lower_quartile, "right")]
     least_width = min(lower_quartile - below, above - lower_quartile)
-    first = max(stop - 1 - quarter, min(stop, int((1 - WILD_SHARE) * len(cells))) - 1)
+    n_usual = min(stop, int((1 - WILD_SHARE) * len(cells)))
+    first = max(cells.searchsorted(upper_quartile), n_usual - 1)
     widths = np.maximum(cells[first:stop] - lower_quartile, least_width)
     gaps = np.flatnonzero(np.diff(cells[first : stop + 1]) > WILD_GAP * widths)
     return cells[first + gaps[0]] if len(gaps) else np.inf

@@ -10,11 +10,13 @@ import pandas as pd
 
 from ecb.core.arrays import Array
 from ecb.errors import InputError
+from ecb.tables.source import Progress
 
 Embed: TypeAlias = bool | str | os.PathLike[str] | None
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 USUAL_EMBEDDING_WIDTH = 384
+PROGRESS_TEXTS = 500
 
 
 class TextModel(Protocol):
@@ -49,6 +51,7 @@ def load_sentence_model(embed: Embed) -> TextModel:
     name = DEFAULT_MODEL if embed is True else embed
     if not isinstance(name, str | os.PathLike):
         raise InputError(f"embed must be True, a model's name or a folder, not {embed!r}")
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or ONNX Runtime reports its use to Microsoft
     try:
         from ecb.tables.embedding import SentenceModel
     except ImportError as error:
@@ -57,3 +60,11 @@ def load_sentence_model(embed: Embed) -> TextModel:
         ) from error
     folder = Path(name).expanduser()
     return SentenceModel(str(folder.resolve() if folder.is_dir() else name))
+
+
+def embed_ahead(model: TextModel, frame: pd.DataFrame, progress: Progress) -> None:
+    """Put a typed frame's texts in the cache of vectors, with the progress that a fit cannot report."""
+    texts = frame.select_dtypes("string").stack().dropna().unique().tolist()
+    for start in range(0, len(texts), PROGRESS_TEXTS):
+        progress(start / len(texts))
+        model.vectors(texts[start : start + PROGRESS_TEXTS])
