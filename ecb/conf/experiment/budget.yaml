@@ -4,18 +4,18 @@ splits: 5
 scaling: numeric
 parts:
   - name: budget_numeric
-    datasets: [usps, coil, yeast, page_blocks, shuttle]
+    datasets: [usps, coil, yeast, page_blocks]
     algos: &plain
       - &ours {source: ecb.labeling.learner.TableLearner, name: ecb_label}
       - &logistic {source: ecb.bench.peers.SkrubClassifier, name: skrub_logistic}
       - &forest {source: ecb.bench.peers.SkrubClassifier, name: skrub_forest, learner: forest}
     parts:
-      - {protocol: random_labels, labels: [50, 100, 150, 200, 300]}
+      - {protocol: random_labels, labels: [100, 150, 200, 300]}
       - {protocol: chosen_labels, labels: [25, 50, 75, 100]}
   - name: budget_mixed
     datasets: [adult, mammography, mpg, penguins, taxis]
     algos: *plain
-    labels: [50, 100, 200]
+    labels: [50, 100]
     parts: &both [{protocol: random_labels}, {protocol: chosen_labels}]
   - name: budget_sms
     datasets: [sms_spam]
@@ -31,7 +31,7 @@ parts:
     datasets: [banking77]
     algos: *text
     parts:
-      - {protocol: random_labels, labels: [231, 385]}
+      - {protocol: random_labels, labels: [385]}
       - {protocol: chosen_labels, labels: [231, 308, 385]}
   - name: budget_one_label
     protocol: transductive
