@@ -1,6 +1,7 @@
 """Estimators that misbehave on request."""
 
 import os
+import signal
 import time
 from pathlib import Path
 
@@ -23,6 +24,8 @@ class Awkward(BaseEstimator):
         if self.act == "crash once" and not Path(self.folder, "crashed").exists():
             Path(self.folder, "crashed").touch()
             os._exit(7)
+        if self.act == "get warned":
+            signal.raise_signal(signal.SIGUSR2)
         if self.act == "grow":
             self.ballast_ = np.ones(100_000_000)
         if self.act == "scribble":

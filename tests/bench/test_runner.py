@@ -1,5 +1,6 @@
 import json
 import os
+from contextlib import nullcontext
 
 import pytest
 from pandas.testing import assert_frame_equal
@@ -115,6 +116,15 @@ def test_limits_stop_a_cell(plan, store, algo, limits, status):
     assert to_run[0] == (status in ("timeout", "memory"))
     assert status != "declined" or "GB" in row["message"]
     assert status != "ok" or min(row["peak_mb"], row["cpu_seconds"], row["predict_seconds"]) > 0
+
+
+def test_a_timed_cell_takes_its_threads_from_the_machine_that_runs_it(plan, monkeypatch):
+    cell, asked = plan("majority", timed=True)[0].cell, []
+    monkeypatch.setattr("joblib.cpu_count", lambda: 37)
+    monkeypatch.setattr("ecb.bench.cell.limit_threads", lambda count: nullcontext(asked.append(count)))
+    run_cell(cell)
+    run_cell(plan("majority", timed=True, threads=1)[0].cell)
+    assert asked == [37, 1]
 
 
 def test_a_cluster_survives_a_killed_worker(plan, store, tmp_path):

@@ -10,26 +10,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from ecb.cli.bench import main
 from tests.toy import blobs
 
 SMALL = ["experiment=inductive", "experiment.splits=2", "workers=1"]
-
-
-@pytest.fixture
-def bench(tmp_path, monkeypatch, capsys):
-    """Runs the command in an empty folder; returns its status, output and messages."""
-    monkeypatch.chdir(tmp_path)
-
-    def command(*arguments):
-        monkeypatch.setattr(sys, "argv", ["ecb-bench", *arguments])
-        try:
-            main()
-        except SystemExit as stop:
-            return stop.code, *capsys.readouterr()
-        return 0, *capsys.readouterr()
-
-    return command
 
 
 def runs(folder="results/local"):
@@ -61,7 +44,9 @@ def test_a_sweep_ends_with_one_comparison(bench):
 
 def test_help_lists_the_choices(bench):
     status, text, _ = bench("--help")
-    assert status == 0 and all(word in text for word in ("large_scale", "g241c", "regboost", "oracle"))
+    assert status == 0 and all(word in text for word in ("g241c", "regboost", "oracle"))
+    assert "transductive, inductive, large_scale, table2" in text
+    assert text.index("table9") < text.index("fig2") < text.index("ablation")
 
 
 @pytest.mark.parametrize(

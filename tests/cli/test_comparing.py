@@ -12,14 +12,14 @@ from ecb.cli.comparing import overrides
 from ecb.methods.specs import describe_changes
 from ecb.report import own_figures
 from ecb.report.own_runs import MethodKey
-from tests.cli.test_bench import SMALL, bench, runs, write_table  # noqa: F401
+from tests.cli.test_bench import SMALL, runs, write_table
 
 TINY = [*SMALL, "experiment.labels=0.2"]
 BAYES = "algo=sklearn.naive_bayes.GaussianNB"
 
 
 @pytest.fixture
-def command(bench, monkeypatch):  # noqa: F811
+def command(bench, monkeypatch):
     """The command, with a folder of two tables at hand. It draws nothing."""
     monkeypatch.setattr(own_figures, "write", lambda *arguments: [])
     Path("tables (1), é").mkdir()
