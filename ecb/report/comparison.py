@@ -55,7 +55,7 @@ def compare(runs: pd.DataFrame, rivals: pd.DataFrame, folder: Path, spell: Spell
 
 
 def _count_label_amounts(comparison: Comparison) -> int:
-    return len({amount.labels for amount in comparison.contests})
+    return len({amount.labels for amount, contest in comparison.contests.items() if contest.scored})
 
 
 def _heading(comparison: Comparison) -> str:

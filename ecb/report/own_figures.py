@@ -121,7 +121,8 @@ def learning_curves(comparisons: Sequence[Comparison]) -> Figure:
 
 def _by_labels(comparison: Comparison) -> dict[Amount, Contest]:
     """For each amount of labels, the contest with the most unlabelled rows."""
-    largest = {amount.labels: amount for amount in sorted(comparison.contests)}
+    scored = sorted(amount for amount, contest in comparison.contests.items() if contest.scored)
+    largest = {amount.labels: amount for amount in scored}
     return {amount: comparison.contests[amount] for amount in largest.values()}
 
 

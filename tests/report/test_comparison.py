@@ -176,6 +176,26 @@ def test_files_follow_from_the_methods_and_amounts(mine, tmp_path, algos, labels
     assert all(path.stat().st_size for path in paths)
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("seed", range(12))
+def test_any_ragged_runs_can_be_compared(mine, found, seed):
+    """Whatever failed or is absent, a method with a failed split never gets a mean for that set."""
+    rng = np.random.default_rng(seed)
+    protocol, sizes = [("inductive", [9]), ("large_scale", [9, 99])][seed % 2]
+    algos = ["a", ("a", {"k": 1}), "b"]
+    runs = mine(algos, labels=[10, 20, 30], protocol=protocol, sizes=sizes, splits=2)
+    runs = runs[rng.random(len(runs)) < rng.choice([0.3, 0.9])].copy()
+    runs.loc[rng.random(len(runs)) < rng.choice([0.1, 0.6, 1]), ["status", "error"]] = ["failed", np.nan]
+    own = runs.query("algo == 'b'") if seed % 3 else runs
+    found(own, runs)
+    for comparison in arrange(own, runs):
+        for amount, contest in comparison.contests.items():
+            for result in contest.named("b").results:
+                rows = runs.query("algo == 'b' and labels == @amount.labels and dataset == @result.dataset")
+                rows = rows if amount.n_unlabeled is None else rows[rows["n_unlabeled"] == amount.n_unlabeled]
+                assert np.isnan(result.error) == (rows["status"] == "failed").any()
+
+
 def test_learning_curve_draws_the_mean_errors(mine):
     runs = mine(
         "ab", labels=[0.2, 0.05, 0.1], error=lambda row: 1 / row["labels"] + 2 * (row["dataset"] == "bupa")
