@@ -62,7 +62,7 @@ def check_fingerprint(spec: Spec, paths: Sequence[Path], found: str) -> None:
     pinned = spec.extra_fingerprint if spec.extra and spec.fingerprint else spec.fingerprint
     if pinned not in (None, found):
         reason = f"the content has fingerprint {found}, not {pinned}"
-        raise damaged(spec, paths, f"{reason} (set dataset.fingerprint=null if you changed it on purpose)")
+        raise damaged(spec, paths, f"{reason} (if you changed it on purpose, set its fingerprint to null)")
 
 
 def check_finite(X: np.ndarray) -> None:

@@ -29,6 +29,10 @@ class DownloadError(Exception):
     """A download failed or was not allowed. The message is the reason."""
 
 
+class TooLargeError(DownloadError):
+    """A download is large, and nobody asked for it."""
+
+
 class _TransientError(DownloadError):
     """A failure that another attempt may mend."""
 
@@ -36,9 +40,7 @@ class _TransientError(DownloadError):
 def check_size(n_bytes: int, large_downloads: bool) -> None:
     """Refuse a large download that nobody asked for."""
     if n_bytes > LARGE_BYTES and not large_downloads:
-        raise DownloadError(
-            f"{n_bytes / 1e6:,.0f} MB is fetched only for a set asked for by name, or download=all"
-        )
+        raise TooLargeError(f"{n_bytes / 1e6:,.0f} MB is fetched only for a set asked for by name")
 
 
 def file_hash(path: Path) -> str:

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from ecb.datasets.checks import DamagedError
 from ecb.datasets.dataset import Progress
-from ecb.datasets.download import DownloadError, check_size, download, is_verifiable
+from ecb.datasets.download import DownloadError, TooLargeError, check_size, download, is_verifiable
 from ecb.datasets.spec import Package, Spec
 from ecb.environment import cache_folder, is_offline
-from ecb.errors import MissingDataError
+from ecb.errors import MissingDataError, Remedy
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,11 @@ def open_source(spec: Spec, large_downloads: bool, progress: Progress) -> Iterat
         if all(path.is_file() for path in source.paths):
             yield source
             return
-    _check_download_allowed(spec, large_downloads)
+    _check_download_allowed(spec)
     paths = [cache_folder() / spec.folder / name for name in spec.files]
     unproven = []
     try:
+        check_size(int(spec.megabytes * 1e6), large_downloads)
         for name, path in zip(spec.files, paths, strict=True):
             if not path.is_file():
                 _download(spec, name, path, large_downloads, progress)
@@ -44,6 +45,10 @@ def open_source(spec: Spec, large_downloads: bool, progress: Progress) -> Iterat
                     unproven.append(path)
         yield Source(paths)
         unproven.clear()
+    except TooLargeError as error:
+        raise _missing(
+            spec, str(error), Remedy("or allow large downloads with", "download", "all")
+        ) from error
     except DamagedError as error:
         if not unproven:
             raise
@@ -53,15 +58,11 @@ def open_source(spec: Spec, large_downloads: bool, progress: Progress) -> Iterat
             path.unlink(missing_ok=True)
 
 
-def _check_download_allowed(spec: Spec, large_downloads: bool) -> None:
+def _check_download_allowed(spec: Spec) -> None:
     if spec.url is None:
         raise _missing(spec, f"{spec.package.module} is not installed" if spec.package else "no url is set")
     if is_offline():
         raise _missing(spec, "ECB_OFFLINE forbids downloads")
-    try:
-        check_size(int(spec.megabytes * 1e6), large_downloads)
-    except DownloadError as error:
-        raise _missing(spec, str(error)) from error
 
 
 def _download(spec: Spec, name: str, path: Path, large_downloads: bool, progress: Progress) -> None:
@@ -73,6 +74,8 @@ def _download(spec: Spec, name: str, path: Path, large_downloads: bool, progress
     for url in urls:
         try:
             return download(url, path, spec.sha256.get(name), large_downloads, progress)
+        except TooLargeError:
+            raise  # it is as large on the mirror
         except DownloadError as error:
             reasons.append(str(error))
     raise _missing(spec, f"downloading {name} failed: {'; from its mirror: '.join(dict.fromkeys(reasons))}")
@@ -102,8 +105,8 @@ def _url(spec: Spec, name: str) -> str:
     return f"{(spec.url or '').rstrip('/')}/{name}"
 
 
-def _missing(spec: Spec, reason: str) -> MissingDataError:
+def _missing(spec: Spec, reason: str, remedy: Remedy | None = None) -> MissingDataError:
     first, *others = spec.files
     files = ", ".join([_url(spec, first) if spec.url else first, *others])
     folders = " or ".join(map(str, _folders(spec)))
-    return MissingDataError(f"no data for {spec.name} ({reason}); put {files} in {folders}")
+    return MissingDataError(f"no data for {spec.name} ({reason}); put {files} in {folders}", remedy)

@@ -20,8 +20,8 @@ LEGEND = {
     OURS: "ECB+ is ours, not the paper's. It was developed on the paper's sets and the development sets, so "
     "its figures on those are development results.",
 }
-# What a page of A4 holds: rows, and characters across once the type is shrunk to about three quarters.
-PAGE_ROWS, PAGE_CHARACTERS, COLUMN_GAP = 45, 160, 3
+# What a page of A4 holds: rows, and characters across once the type is shrunk to about two thirds.
+PAGE_ROWS, PAGE_CHARACTERS, COLUMN_GAP = 45, 200, 3
 CSV_DECIMALS = 4
 QUOTED = "Figures in [brackets] are quoted from the paper, which tuned its methods."
 MARKDOWN_SYNTAX = re.compile(
