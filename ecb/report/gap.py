@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ecb.report.budgets import budget_sentence
 from ecb.report.contest import Contest, MethodResults, method_results
 from ecb.report.naming import method_title
 from ecb.report.paper_tables import full_grid
@@ -13,6 +12,7 @@ from ecb.report.results import FULL_GRID, Results, paper_sets, quoted, select
 from ecb.report.standings import paper_settings
 from ecb.report.summary import labels_title
 from ecb.report.table import Cell, Table
+from ecb.report.tuning_budgets import budget_sentence
 
 
 class Stages(NamedTuple):

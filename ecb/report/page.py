@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ecb.report.budgets import budget_sentence
 from ecb.report.figures import FIGURES, caption_path
 from ecb.report.naming import set_title
 from ecb.report.paper_tables import PAPER_FIVE
 from ecb.report.table import TEMPLATES, Table, write_text
+from ecb.report.tuning_budgets import budget_sentence
 from ecb.report.verdicts import Outcome, verdicts
 
 TITLE = "Efficient cluster-based boosting: what reproduces"

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ecb.report.budgets import budget_notes
 from ecb.report.contest import Contest, MethodResults, method_results, papers_test
 from ecb.report.naming import TUNINGS, listed, set_title
 from ecb.report.published import published
@@ -24,6 +23,7 @@ from ecb.report.results import (
 )
 from ecb.report.summary import labels_title
 from ecb.report.table import Cell, Table
+from ecb.report.tuning_budgets import budget_notes
 
 SHARES = {"a": 0.05, "b": 0.1, "c": 0.2}
 PAPER_FIVE = ("mcssb", "regboost", "clusterreg", "cboost", "ecb_printed")

@@ -9,8 +9,8 @@ import pandas as pd
 from ecb.errors import unknown
 from ecb.report import gap, our_tables, paper_tables
 from ecb.report.budget import budget_tables
-from ecb.report.budgets import budgets
 from ecb.report.table import OURS, Table, write_tables
+from ecb.report.tuning_budgets import budgets
 
 
 def _sets(experiment: str, title: str, protocol: str) -> Callable[[pd.DataFrame], list[Table]]:
