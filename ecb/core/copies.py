@@ -22,7 +22,7 @@ def copy_groups(X: Any, codes: Array) -> Array:
     """
     labeled, unlabeled = np.flatnonzero(codes >= 0), np.flatnonzero(codes < 0)
     unlabeled = unlabeled[:: 1 + len(unlabeled) // COMPARED_ROWS]
-    groups, others = np.split(_number_rows(X, np.r_[labeled, unlabeled]), [len(labeled)])
+    groups, others = np.split(number_rows(X, np.r_[labeled, unlabeled]), [len(labeled)])
     sizes = np.bincount(groups)
     if len(others) < FEW_UNLABELED:
         is_discrete = sizes.mean() >= DISCRETE_REPEATS
@@ -48,7 +48,7 @@ def hide_copies(X: Any, codes: Array) -> Array:
     return visible
 
 
-def _number_rows(X: Any, positions: Array) -> Array:
+def number_rows(X: Any, positions: Array) -> Array:
     """Equal numbers for equal rows, counted from 0 in order of first appearance."""
     if sparse.issparse(X):
         rows = sparse.csr_array(X)[positions]
