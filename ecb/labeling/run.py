@@ -20,10 +20,12 @@ from ecb.labeling.suggest import next_rows
 from ecb.labeling.summary import Line, counted, listed
 from ecb.labeling.widening import WidenedTable, could_be_mistyped
 from ecb.methods.method import load_method
+from ecb.tables.columns import TextColumn
 from ecb.tables.formats import open_table, reading
 from ecb.tables.header import match, quote, require
 from ecb.tables.source import Progress, Table
 from ecb.tables.survey import Survey, survey
+from ecb.tables.text import embed_ahead, load_sentence_model
 from ecb.tables.writing import check_output
 
 Stage = Callable[[str], Progress]
@@ -55,6 +57,7 @@ class _Run:
         yield from summary.describe_labels(found, self.answers)
         yield from summary.describe_columns(found, job.embed)
         yield from (("Note", note) for note in self.notes)
+        self._embed(found)
         fitted = None
         if len(found.classes) > 1:
             fitted = self._fit(found, tables)
@@ -127,6 +130,11 @@ class _Run:
             self.answers.add(sheet)
         if job.answers and not self.answers.labels:
             self.notes.append(Note(f"no answer is typed in column {quote(job.options.target)} of the sheet"))
+
+    def _embed(self, found: Survey) -> None:
+        if self.job.embed and any(isinstance(column, TextColumn) for column in found.schema.columns):
+            model = load_sentence_model(self.job.embed)  # between stages, as a download shows its own bar
+            embed_ahead(model, found.schema.read(found.sample), self.stage("Embedding"))
 
     def _fit(self, found: Survey, tables: list[Table]) -> TableClassifier:
         job = self.job

@@ -51,9 +51,9 @@ def find_model(model: str) -> ModelFiles:
 
 def _files_in(folder: Path) -> ModelFiles | None:
     networks = [folder / name for name in NETWORKS if (folder / name).is_file()]
-    return (
-        ModelFiles(folder / TOKENIZER, networks[0]) if networks and (folder / TOKENIZER).is_file() else None
-    )
+    if networks and (folder / TOKENIZER).is_file():
+        return ModelFiles(folder / TOKENIZER, networks[0])
+    return None
 
 
 def _download(model: str) -> ModelFiles:

@@ -43,9 +43,8 @@ class NumberFeatures:
         pieces = pd.DataFrame([piece for column in enumerate(values.T) for piece in _pieces(*column)])
         bent = _bend(values, pieces)
         center = bent.mean(axis=0, dtype=float)
-        spread = np.maximum(
-            bent.std(axis=0, dtype=float), np.abs(bent - center).max(axis=0) / FARTHEST_FITTED
-        )
+        least_spread = np.abs(bent - center).max(axis=0) / FARTHEST_FITTED
+        spread = np.maximum(bent.std(axis=0, dtype=float), least_spread)
         # Indicators stay 0 or 1: standardised, a rare one would outweigh every other column.
         indicators = pieces["is_indicator"].to_numpy()
         center[indicators] = -np.arcsinh(pieces["origin"][indicators])
@@ -60,9 +59,8 @@ class NumberFeatures:
     def transform(self, frame: pd.DataFrame) -> Array:
         values = frame[self.names].to_numpy(float, na_value=np.nan)
         scaled = (_bend(values, self.pieces) - self.center) / self.spread
-        return np.hstack(
-            [scaled.clip(-FARTHEST, FARTHEST, out=scaled), np.isnan(values[:, self.with_blanks])]
-        )
+        scaled.clip(-FARTHEST, FARTHEST, out=scaled)
+        return np.hstack([scaled, np.isnan(values[:, self.with_blanks])])
 
 
 def _bend(values: Array, pieces: pd.DataFrame) -> Array:
@@ -111,6 +109,7 @@ def _wild_bound(cells: Array) -> float:
     reference = others if len(others) else inner
     quarter = len(reference) // 4
     lower_quartile, upper_quartile = reference[quarter], reference[-1 - quarter]
+    # The values before a gap may all be equal. Their width is then the step to the nearest other value.
     below = cells[cells.searchsorted(lower_quartile) - 1]
     above = cells[cells.searchsorted(lower_quartile, "right")]
     least_width = min(lower_quartile - below, above - lower_quartile)

@@ -8,7 +8,10 @@ import pandas as pd
 import pytest
 
 from ecb.errors import InputError
+from ecb.labeling.job import Job
+from ecb.labeling.run import run
 from ecb.tables.encoding import make_encoder
+from ecb.tables.options import Options
 from ecb.tables.text import embed_ahead, load_sentence_model
 from ecb.tables.vector_cache import cached_vectors
 
@@ -101,6 +104,20 @@ def test_embedding_ahead_reports_progress_and_leaves_a_fit_nothing_to_embed(fold
     assert shares == [0, 2 / 3] and embedded == ["cat", "car", "kitten"]
     make_encoder(folder).fit_transform(FRAME)
     assert len(embedded) == 3
+
+
+def test_the_command_labels_by_meaning_and_shows_a_stage_for_embedding(folder, tmp_path):
+    notes = [f"{word} is what I saw on day {day}" for day in range(20) for word in ("cat", "car")]
+    kinds = ["pet", "vehicle"] * 20
+    table = pd.DataFrame({"note": [*notes, "kitten is what I saw on day 1"], "kind": [*kinds, None]})
+    table.to_csv(tmp_path / "in.csv", index=False)
+    job, stages = (
+        Job(tmp_path / "in.csv", Options("kind"), tmp_path / "out.csv", "logistic", embed=folder),
+        [],
+    )
+    list(run(job, lambda name: stages.append(name) or (lambda share: None)))
+    assert stages[:3] == ["Reading", "Embedding", "Fitting"]
+    assert pd.read_csv(job.output)["predicted"].iloc[-1] == "pet"
 
 
 def test_a_changed_model_neither_reuses_vectors_nor_serves_an_old_fit(folder):
