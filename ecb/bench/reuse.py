@@ -42,15 +42,19 @@ def find_current(entries: list[Entry], published: pd.DataFrame) -> Reuse:
     for position, split, *key in usable[["split", *SERIES, "recipe"]].itertuples():
         stored[tuple(key)].setdefault(split, position)
     known_series = {key[:-1] for key in stored}
-    current, outdated, missing = {}, [], []
+    current: dict[int, int] = {}
+    outdated: list[int] = []
+    missing: list[int] = []
     for key, planned in _results(entries).items():
         found = stored.get(key, {})
         # The oracle chooses by the mean over the splits, so its rows hold for those splits alone.
         is_oracle = entries[min(planned.values())].row.tuning == "oracle"
         if planned.keys() == found.keys() or (planned.keys() < found.keys() and not is_oracle):
             current |= {place: found[split] for split, place in planned.items()}
+        elif key[:-1] in known_series and not found:
+            outdated += planned.values()
         else:
-            (outdated if key[:-1] in known_series and not found else missing).extend(planned.values())
+            missing += planned.values()
     rows = published.loc[list(current.values())].set_axis(list(current))
     return Reuse(rows, outdated, missing, [place for place, entry in enumerate(entries) if not entry.cell])
 

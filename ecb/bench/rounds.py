@@ -103,7 +103,7 @@ def buy_labels(task: Task, split: BudgetSplit, truth: Array) -> Array:
         codes[: int(split.labels)] = truth[: int(split.labels)]
         return codes
     for total in (*split.earlier, int(split.labels)):
-        rows = _choose(task, codes, total - np.count_nonzero(codes >= 0))
+        rows = _choose(task, codes, total - int(np.count_nonzero(codes >= 0)))
         codes[rows] = truth[rows]
     return codes
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ecb.datasets.dataset import Dataset, fingerprint
-from ecb.errors import InputError, unknown
+from ecb.errors import InputError, Remedy, unknown
 from ecb.tables.columns import UnreadableCells, read_frame
 from ecb.tables.formats import reading
 from ecb.tables.header import quote
@@ -64,7 +64,9 @@ def _options(spec: Mapping[str, Any]) -> Options:
             raise unknown("key", f"dataset.{key}", _KEYS)
     for key, meaning in (("path", "the file"), ("target", "the column of labels")):
         if spec.get(key) is None:
-            raise InputError(f"dataset.{key} is not set; name {meaning} with dataset.{key}=...")
+            raise InputError(
+                f"the table's {key} is not set", Remedy(f"name {meaning} with", f"dataset.{key}")
+            )
     # YAML reads a column called 2024 as a number.
     values: dict[str, Any] = {}
     for key, default in _OPTIONS.items():

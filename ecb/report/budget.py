@@ -148,8 +148,8 @@ def draw_budget(runs: pd.DataFrame) -> tuple["Figure", str]:
     for axes, (title, results) in zip(panels, groups.items(), strict=True):
         for curve in _curves(results):
             errors = curve.errors(_sets(results))
-            style = {"color": curve.look.color, "linestyle": "-" if curve.rows == "chosen" else "--"}
+            line = "o-" if curve.rows == "chosen" else "o--"
             label = f"{curve.look.title}, {curve.rows} rows"
-            axes.plot(list(errors), list(errors.values()), marker="o", label=label, **style)
+            axes.plot(list(errors), list(errors.values()), line, color=curve.look.color, label=label)
         axes.set(title=title, xlabel="Labels", ylabel=plot.UNITS["error"])
     return figure, f"Error against the number of labels. {PROTOCOL}"

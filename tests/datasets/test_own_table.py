@@ -39,7 +39,7 @@ def test_the_fingerprint_follows_the_content_only(opened):
     [
         ({"content": plants()}, "blank in 45 of 60 rows, such as data row 4"),
         ({"targte": "x"}, "unknown key 'dataset.targte'"),
-        ({"path": None}, "dataset.path is not set"),
+        ({"path": None}, "path is not set; name the file with dataset.path="),
         ({"path": "absent.csv"}, "no such file"),
         ({"decimal": "dot"}, "point, comma"),
         ({"content": as_csv(ROWS).encode("cp1252")}, "encoding='cp1252'"),
