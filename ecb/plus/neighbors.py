@@ -65,10 +65,10 @@ class NeighborIndex:
         n_cells = len(points) // ROWS_PER_CELL
         centers = points[rng.choice(len(points), n_cells, replace=False)]
         for _ in range(3):  # steps of k-means, which drop empty cells
-            cells = _closeness(points, centers).argmax(axis=1)
+            cells = closeness(points, centers).argmax(axis=1)
             members = [np.flatnonzero(cells == cell) for cell in np.unique(cells)]
             centers = np.array([points[rows].mean(axis=0) for rows in members])
-        nearby = np.argsort(-_closeness(points, centers), axis=1)[:, :CELLS_PER_ROW]
+        nearby = np.argsort(-closeness(points, centers), axis=1)[:, :CELLS_PER_ROW]
         candidates = []
         for cell, rows in enumerate(members):
             # A row that is named often is the neighbour of many; only such rows stay in a crowded cell.
@@ -96,11 +96,11 @@ class NeighborIndex:
 
     def _search(self, queries: Array) -> Iterator[tuple[Array, Array, Array]]:
         """Cell by cell: some queries (padded with repeats), their candidates, and the weights between."""
-        cells = _closeness(queries, self.centers).argmax(axis=1)
+        cells = closeness(queries, self.centers).argmax(axis=1)
         for cell in np.unique(cells):
             rows, candidates = np.flatnonzero(cells == cell), self.candidates[cell]
             rows = np.resize(rows, len(rows) + -len(rows) % PADDING)
-            weights = _closeness(queries[rows], self.points[candidates])
+            weights = closeness(queries[rows], self.points[candidates])
             edge = max(0, len(candidates) - self.count - 1)
             weights -= np.partition(weights, edge, axis=1)[:, [edge]]
             weights += TIE
@@ -109,7 +109,7 @@ class NeighborIndex:
             yield rows, candidates, weights
 
 
-def _closeness(queries: Array, points: Array) -> Array:
+def closeness(queries: Array, points: Array) -> Array:
     """Minus half the squared distances, up to a constant for each query."""
     products = queries @ points.T
     products -= np.einsum("ij,ij->i", points, points) / 2

@@ -104,7 +104,8 @@ def test_bad_assumptions_are_refused_with_the_choices(blobs, assumptions):
     "change",
     [
         pytest.param(lambda X: X * 1e-6, id="tiny"),
-        pytest.param(lambda X: X * 1e30, id="huge"),
+        pytest.param(lambda X: X * 1e-200, id="squares vanish"),
+        pytest.param(lambda X: X * 1e200, id="squares overflow"),
         pytest.param(lambda X: X + 1e6, id="offset"),
         pytest.param(lambda X: np.round(X / 4), id="repeated rows"),
         pytest.param(lambda X: np.c_[X, np.full(len(X), 0.1)], id="constant column"),
@@ -135,8 +136,26 @@ def test_many_classes():
 
 def test_a_rare_class_survives_the_cap_on_labels(blobs, monkeypatch):
     monkeypatch.setattr(committee, "MAX_LABELS", 20)
-    X, y = np.vstack([blobs[0], np.full(4, 30)]), np.r_[blobs[1], 3]
-    assert fit(X, y).predict_proba(X).shape == (151, 4)
+    X, y = np.vstack([blobs[0], np.full(4, 12)]), np.r_[blobs[1], 3]
+    model = fit(X, y)
+    assert len(model.committee_.labeled) <= 20 + 4
+    assert model.predict(X[-1:] + 0.1) == [3]
+
+
+@pytest.mark.parametrize("row", [0, -1], ids=["labelled", "unlabelled"])
+@pytest.mark.parametrize("cells", [0, slice(None)], ids=["one cell", "all cells"])
+def test_a_wild_row_does_not_spoil_the_others(row, cells):
+    X, y = make_blobs(400, 4, centers=3, cluster_std=2.0, random_state=1)
+    wild, others = X.copy(), slice(1, -1)
+    wild[row, cells] = 1e10
+    before, after = (fit(each, hide(y, 15)).score(X[others], y[others]) for each in (X, wild))
+    assert after == pytest.approx(before, abs=0.02)
+
+
+def test_a_row_scores_the_same_in_any_batch():
+    X, y = make_moons(2500, noise=0.1, random_state=0)
+    scores = fit(X, hide(y, 1)).committee_.scores
+    np.testing.assert_allclose(np.vstack([scores(X[:1]), scores(X[1:70])]), scores(X)[:70], atol=1e-9, rtol=0)
 
 
 def test_sharing_changes_nothing(blobs):
