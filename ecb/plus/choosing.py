@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ecb.core.arrays import Array, Matrix, sample
-from ecb.core.copies import _number_rows
+from ecb.core.copies import number_rows
 from ecb.core.threads import own_threads
 from ecb.plus.diffusion import smooth
 from ecb.plus.neighbors import Neighbors, closeness
@@ -15,7 +15,7 @@ N_CANDIDATES = 10_000  # bounds the time, whatever the number of rows
 N_LABELED = 2000  # labelled rows that new ones keep away from
 UNFAMILIAR_ROWS_PER_LABEL = 20
 N_NEIGHBORS, SHARPNESS, PERSISTENCE = 10, 1.0, 0.8
-DOUBT_POWER = 4
+DOUBT_POWER = 2  # higher powers crowd the boundaries, and neglect regions that are confidently wrong
 N_TRIALS = 5  # for each starting centre, as in k-means++
 N_STEPS = 5  # of k-means; later steps seldom change a centre's nearest row
 
@@ -57,7 +57,7 @@ def choose_rows(
 
 def _distinct_unlabeled(X: Matrix, codes: Array) -> tuple[Array, Array]:
     """The first of each set of equal rows that has no label, and the size of that set."""
-    groups = _number_rows(X, np.arange(len(codes)))
+    groups = number_rows(X, np.arange(len(codes)))
     numbers, firsts, sizes = np.unique(groups, return_index=True, return_counts=True)
     is_open = ~np.isin(numbers, groups[codes >= 0])
     return firsts[is_open], sizes[is_open]

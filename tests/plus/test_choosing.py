@@ -35,7 +35,7 @@ def test_doubtful_rows_are_spread_along_the_boundary():
 
 def test_unfamiliar_rows_come_first_but_leave_room(blobs):
     X, y = blobs
-    probabilities = np.where(y[:, None] == 0, 0.5, [0.99, 0.01])
+    probabilities = np.where(y[:, None] == 0, 0.5, [1.0, 0.0])
     rows = choose_rows(X, np.full(600, -1), 10, 0, probabilities, unfamiliar=y >= 7)
     assert y[rows].tolist() == [7] * 4 + [0] * 6
 
