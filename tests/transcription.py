@@ -102,14 +102,14 @@ def select(Q, V, labeled, y_hat, sigma, rng, d=1000, s=100):
 def boost(X, y, Q, V, widths, draw, rounds=20, lam=1.0, sigma=0.5, eta=0.5, reading_b=False):
     """Algorithm 1; returns Z' after each learner. `draw(ŷ)` gives a learner's S, centres, α and λ.
 
-    Reading B divides α by the rows of S, takes γ from the previous ŷ, and leaves the residuals unweighted.
+    Reading B divides α by the number of rows, takes γ from the previous ŷ, and leaves the residuals unweighted.
     """
     labeled, Y = y >= 0, (y[:, None] == np.arange(y.max() + 1)).astype(float)
 
     def base_learner(y_hat, goals):
         S, centers, alpha, own_lam = draw(y_hat)
         Phi = hidden_layer(X, X[centers], widths[centers])
-        alpha = alpha / len(S) if reading_b else alpha
+        alpha = alpha / len(X) if reading_b else alpha
         return Phi @ irls(Phi[S], goals[S], row_weights(Q[S], labeled[S], own_lam), alpha)
 
     y_hat, w = initial_labels(Q, Y, labeled, sigma), row_weights(Q, labeled, lam)

@@ -8,7 +8,7 @@ import numpy as np
 from ecb.boosting.columns import block_rows, empty_columns, with_last_class
 from ecb.boosting.ensemble import Learner
 from ecb.boosting.loss import ClusterLoss, find_multipliers
-from ecb.boosting.network import NetworkLoss, design_matrix, fit_network
+from ecb.boosting.network import NetworkLoss, design_matrix, design_rows, fit_network
 from ecb.boosting.selection import RowValues, Selector
 from ecb.boosting.timing import Stopwatch
 from ecb.core.arrays import Array, softmax
@@ -85,20 +85,28 @@ class Booster:
 
     def _fit_learner(self, targets: RowValues, goals: RowValues, first: bool = False) -> Learner:
         """One RBF network, on rows selected by their `targets` and fitted to their `goals`."""
-        pool, n_kept = self.loss.clusters.rows, self._kept.shape[1]
         with self.clock("selection"):
             rows, own_centers = self.selector.select(targets, self.rng, first)
         with self.clock("base learners"):
-            centers = np.r_[self.selector.shared, own_centers]
-            design = design_matrix(self._kept[rows], self._basis(centers[n_kept:]).values(pool[rows]))
+            centers = np.concatenate([self.selector.shared, own_centers])
+            design = self._design(rows, centers)
             alpha = self.rng.uniform(*self.alpha_range)
             if self.reading.summed_loss:
-                alpha /= len(rows)
+                alpha /= len(self.loss.is_labeled)
             # λ = 0 switches the unlabelled rows off in the base learners too, to be a true control.
             own_weight = self.rng.uniform(*LEARNER_WEIGHT_RANGE) * (self.unlabeled_weight > 0)
             row_weights = self.loss.row_weights(own_weight, rows)
             network = NetworkLoss(design, np.asfortranarray(goals(rows)), row_weights, alpha)
             return Learner(centers, fit_network(network, self.max_iter, self.reading.standardize))
+
+    def _design(self, rows: Array, centers: Array) -> Array:
+        """Φ on `rows`. The first of the `centers` may have their outputs kept."""
+        pool, basis = self.loss.clusters.rows, self._basis(centers[self._kept.shape[1] :])
+
+        def block(part: slice) -> Array:
+            return design_matrix(self._kept[rows[part]], basis.values(pool[rows[part]]))
+
+        return map_rows(block, len(rows), design_rows(len(centers)))
 
     def _outputs(self, learner: Learner, out: Array) -> Array:
         """A network's linear outputs on the pool."""

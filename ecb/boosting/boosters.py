@@ -112,7 +112,8 @@ class ClusterBooster(RadialClassifier):
 
     def _boost(self, booster: Booster, held_out: Array, truth: Array) -> tuple[list[Learner], Array | None]:
         """The learners to keep and, if that is all of them, the classes that they give the pool."""
-        learners, errors = [], []
+        learners: list[Learner] = []
+        errors = []
         for learner, logits in islice(booster.learners(), self.n_estimators + 1):
             booster.clock.report(f"finished round {len(learners)} of {self.n_estimators}")
             learners.append(learner)
@@ -215,7 +216,7 @@ class ECBClassifier(ClusterBooster):
     rescale : bool, default=False
         Option: standardise the basis outputs, and fit residuals without their row weight.
     summed_loss : bool, default=False
-        Option: set α against a learner's summed loss, not its mean, by dividing α by the learner's rows.
+        Option: set α against the summed loss, not the mean, by dividing it by the number of rows.
     weigh_residuals : bool, default=True
         Option: False fits the residuals of Eq. 9 without their row weight.
     propagate : bool, default=False

@@ -104,7 +104,8 @@ def find_multipliers(
         return loss_change(probabilities[rows], step * outputs[rows], targets[rows], weights[rows])
 
     gradients, hessians = zip(*map_tasks(derivatives, blocks), strict=True)
-    step = (-rate * _solve_newton(sum(hessians), sum(gradients))).astype(outputs.dtype)
+    newton = _solve_newton(np.sum(hessians, axis=0), np.sum(gradients, axis=0))
+    step = (-rate * newton).astype(outputs.dtype)
     for _ in range(MAX_HALVINGS):
         if -np.inf < sum(map_tasks(change, blocks)) <= ROUNDING * weights.sum():
             return step

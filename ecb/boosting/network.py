@@ -1,5 +1,6 @@
 """Training the output weights of an RBF network by IRLS: Eq. 5 to 7."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,11 +8,14 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from ecb.boosting.columns import with_last_class
 from ecb.core.arrays import Array, row_sum, softmax
+from ecb.core.threads import map_tasks, row_blocks
 
 # Relative, because the targets softmax(r) are so nearly uniform that any gradient is tiny.
 TOLERANCE = 1e-4
 STEP_TOLERANCE = 1e-2  # of the linear solve within one Newton step
+NEARLY_UNIFORM = 0.05  # targets within this range make the loss quadratic, so one accurate step is enough
 MAX_SOLVER_STEPS = 100
+DESIGN_VALUES = 2**20  # a block of Φ is still in the cache for its second product
 MIN_SPREAD = 1e-3  # a flatter basis output is mostly float32 rounding
 
 
@@ -28,25 +32,46 @@ class NetworkLoss:
     alpha: float
 
     def probabilities(self, weights: Array) -> Array:
-        return softmax(self._forward(weights))
+        return softmax(self._forward(slice(None), weights))
 
     def gradient(self, weights: Array) -> tuple[Array, Array]:
         """Eq. 7 summed over the rows, and the network's probabilities."""
-        probabilities = self.probabilities(weights)
-        return self._backward(probabilities - self.targets) + self.alpha * weights, probabilities
+        probabilities = np.full(self.targets.shape, 1 / weights.shape[1], order="F")
+        is_start = not weights.any()
+
+        def errors(rows: slice) -> Array:
+            if not is_start:
+                probabilities[rows] = softmax(self._forward(rows, weights))
+            return probabilities[rows] - self.targets[rows]
+
+        return self._backward(errors) + self.alpha * weights, probabilities
 
     def hessian_times(self, probabilities: Array, direction: Array) -> Array:
         """The Hessian applied to a direction, without forming its hc×hc entries."""
-        change = probabilities * self._forward(direction)
-        change -= probabilities * row_sum(change)
-        return self._backward(change) + self.alpha * direction
 
-    def _forward(self, weights: Array) -> Array:
-        return with_last_class(self.design @ weights[:, :-1].astype(self.design.dtype), dtype=float)
+        def changes(rows: slice) -> Array:
+            change = probabilities[rows] * self._forward(rows, direction)
+            return change - probabilities[rows] * row_sum(change)
 
-    def _backward(self, errors: Array) -> Array:
-        weighted = (self.row_weights * errors[:, :-1]).astype(self.design.dtype, copy=False)
-        return with_last_class((weighted.T @ self.design).T, dtype=float)
+        return self._backward(changes) + self.alpha * direction
+
+    def _forward(self, rows: slice, weights: Array) -> Array:
+        return with_last_class(self.design[rows] @ weights[:, :-1].astype(self.design.dtype), dtype=float)
+
+    def _backward(self, errors: Callable[[slice], Array]) -> Array:
+        """Φᵀ times the weighted errors, which are asked for block by block."""
+
+        def block(rows: slice) -> Array:
+            weighted = self.row_weights[rows] * errors(rows)[:, :-1]
+            return weighted.astype(self.design.dtype).T @ self.design[rows]
+
+        first, *others = row_blocks(len(self.design), design_rows(self.design.shape[1]))
+        total = np.sum(map_tasks(block, [first, *others]), axis=0) if others else block(first)
+        return with_last_class(total.T, dtype=float)
+
+
+def design_rows(n_centers: int) -> int:
+    return max(1, DESIGN_VALUES // n_centers)
 
 
 def irls(loss: NetworkLoss, max_iter: int, start: Array | None = None, tolerance: float = TOLERANCE) -> Array:
@@ -55,10 +80,11 @@ def irls(loss: NetworkLoss, max_iter: int, start: Array | None = None, tolerance
     gradient, probabilities = loss.gradient(weights)
     size = np.vdot(gradient, gradient)
     goal = tolerance**2 * size
+    step_tolerance = tolerance / 2 if np.ptp(loss.targets) < NEARLY_UNIFORM else STEP_TOLERANCE
     for _ in range(max_iter):
         if size <= goal:
             break
-        step = _newton_step(loss, probabilities, gradient)
+        step = _newton_step(loss, probabilities, gradient, step_tolerance)
         # Near-uniform targets change the loss by less than its rounding, so watch the gradient instead.
         for length in 0.5 ** np.arange(10):
             gradient, probabilities = loss.gradient(weights + length * step)
@@ -70,14 +96,14 @@ def irls(loss: NetworkLoss, max_iter: int, start: Array | None = None, tolerance
     return weights
 
 
-def _newton_step(loss: NetworkLoss, probabilities: Array, gradient: Array) -> Array:
+def _newton_step(loss: NetworkLoss, probabilities: Array, gradient: Array, tolerance: float) -> Array:
     """-H⁻¹g by conjugate gradients. The ridge leaves few distinct eigenvalues, so few steps do."""
 
     def multiply(flat: Array) -> Array:
         return loss.hessian_times(probabilities, flat.reshape(gradient.shape)).ravel()
 
     hessian = LinearOperator((gradient.size, gradient.size), multiply, dtype=gradient.dtype)
-    step, _ = cg(hessian, -gradient.ravel(), rtol=STEP_TOLERANCE, maxiter=MAX_SOLVER_STEPS)
+    step, _ = cg(hessian, -gradient.ravel(), rtol=tolerance, maxiter=MAX_SOLVER_STEPS)
     return step.reshape(gradient.shape)
 
 

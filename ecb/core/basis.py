@@ -96,8 +96,9 @@ class GaussianBasis:
     def around(cls, centers: Matrix, widths: Array) -> Self:
         """One function for each lifted row of `centers`; `widths` are in the frame's units."""
         n_features = centers.shape[1] - 2
-        swapped = centers[:, np.r_[:n_features, n_features + 1, n_features]]
-        factors = np.r_[np.ones(n_features), -0.5, -0.5].astype(centers.dtype)  # x·c - |x|²/2 - |c|²/2
+        swapped = centers[:, np.append(np.arange(n_features), [n_features + 1, n_features])]
+        factors = np.ones(n_features + 2, centers.dtype)
+        factors[-2:] = -0.5  # x·c - |x|²/2 - |c|²/2
         precisions = (_UNIT / widths**2).astype(centers.dtype)
         exponents = swapped.T * factors[:, None] * precisions
         radii = np.sqrt(dense(centers[:, [n_features]])).ravel()

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.special import softmax
 
-from ecb.boosting import algorithm, columns, neighbors
+from ecb.boosting import algorithm, columns, neighbors, network
 from ecb.boosting.ensemble import Ensemble
 from ecb.boosting.selection import AllRows, Subsets
 from ecb.boosting.timing import Stopwatch
@@ -36,6 +36,7 @@ def test_every_round_matches_the_transcription(
     """Both get the same random draws. They differ by float32 kernels and the solver's tolerance."""
     monkeypatch.setattr(algorithm, "KEPT_VALUES", kept_values)
     monkeypatch.setattr(columns, "BLOCK_VALUES", 256)  # so that these few rows span blocks, leaves and bands
+    monkeypatch.setattr(network, "DESIGN_VALUES", 1000)
     monkeypatch.setattr(neighbors, "BAND_ROWS", 64)
     monkeypatch.setattr(neighbors, "BAND_LEAVES", 2)
     monkeypatch.setattr(neighbors, "leaf_rows", lambda _: 48)

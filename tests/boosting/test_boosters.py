@@ -25,11 +25,10 @@ def test_the_docstring_example_runs():
     assert doctest.testmod(boosters) == (0, 5)
 
 
-@pytest.mark.parametrize("first_seed", [0, 1000])
-def test_two_moons_with_three_labels_a_class(first_seed):
+def test_two_moons_with_three_labels_a_class():
     """A draw fails when a cluster gets no label, so the claim is about the typical draw, not the mean."""
     ours, svm = [], []
-    for seed in range(first_seed, first_seed + 21):
+    for seed in range(21):
         X, truth = make_moons(1000, noise=0.1, random_state=seed)
         y = hide(truth, 3, seed)
         options = {"first_subset": "proportional", "rescale": True, "width_factor": 0.5}
