@@ -1,6 +1,6 @@
 """ECB written out as the paper prints it: dense, float64, full Hessians, no shared code with `ecb`.
 
-It is the oracle for the fast path, and the slow reference in `make bench`.
+It is the oracle for the fast path.
 """
 
 import numpy as np
@@ -102,7 +102,7 @@ def select(Q, V, labeled, y_hat, sigma, rng, d=1000, s=100):
 def boost(X, y, Q, V, widths, draw, rounds=20, lam=1.0, sigma=0.5, eta=0.5, reading_b=False):
     """Algorithm 1; returns Z' after each learner. `draw(ŷ)` gives a learner's S, centres, α and λ.
 
-    Reading B divides α by the number of rows, takes γ from the previous ŷ, and leaves the residuals unweighted.
+    Reading B divides α by the number of rows, takes γ from the previous ŷ, and does not weigh the residuals.
     """
     labeled, Y = y >= 0, (y[:, None] == np.arange(y.max() + 1)).astype(float)
 
