@@ -144,7 +144,7 @@ def draw_budget(runs: pd.DataFrame) -> tuple["Figure", str]:
     groups = {
         title: found for name, title in GROUPS.items() if (found := select(runs, name)).where(problem="")
     }
-    figure, panels = plot.panels(len(groups), 2, width=4)
+    figure, panels = plot.panels(len(groups), min(len(groups), 2), width=4)
     for axes, (title, results) in zip(panels, groups.items(), strict=True):
         for curve in _curves(results):
             errors = curve.errors(_sets(results))
