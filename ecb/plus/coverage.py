@@ -58,7 +58,7 @@ class Ends:
 
     def holds(self, columns: Array) -> Array:
         values = columns[:, self.positions]
-        return ((values < self.low) | (values > self.high)).any(axis=1)
+        return np.any((values < self.low) | (values > self.high), axis=1)
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,12 @@ from sklearn.base import clone
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import ecb
+from ecb.core.estimator import SemiSupervisedClassifier
 from ecb.errors import InputError
 from tests.toy import blobs, hide
 
-ESTIMATORS = [getattr(ecb, name)(random_state=0) for name in ecb.__all__ if name.endswith("Classifier")]
+CLASSES = [getattr(ecb, name) for name in ecb.__all__ if name.endswith("Classifier")]
+ESTIMATORS = [each(random_state=0) for each in CLASSES if issubclass(each, SemiSupervisedClassifier)]
 OPTIONS = ecb.ECBClassifier(
     clusterer="kmeans", first_subset="proportional", rescale=True, readout="neighbors", random_state=0
 )
