@@ -36,7 +36,7 @@ class Committee:
 
     def scores(self, X: Matrix) -> Array:
         """About P(class) - 1/c for each row."""
-        n_rows, step = X.shape[0], PADDING * max(1, BLOCK_VALUES // (PADDING * X.shape[1]))
+        n_rows, step = X.shape[0], PADDING * max(1, BLOCK_VALUES // (PADDING * self.space.dense_width))
         if n_rows % PADDING:
             X = X[np.arange(n_rows + -n_rows % PADDING) % n_rows]
         blocks = (self.space.embed(X[start : start + step]) for start in range(0, n_rows, step))

@@ -13,6 +13,7 @@ from ecb.plus.experts import INTERCEPT, Examples, Expert, Fit, count_folds, cros
 from ecb.plus.space import Coordinates, lift
 
 N_CENTERS = 1000
+MAX_ROWS = 8 * N_CENTERS  # more rows hardly move so few coefficients
 JITTER = 1e-4  # centres may be copies of each other
 CLASS_SHRINKAGE = 1.0  # few labels say little of how rows of one class differ
 MIN_DIFFERENCE = 0.02  # a squared length; with one label a class, rows of one class do not differ at all
@@ -65,6 +66,7 @@ class KernelLearner:
 
     def fit(self, examples: Examples, rng: np.random.Generator) -> Fit:
         """Past `N_CENTERS` rows, only a sample of them are centres."""
+        examples = examples.take(sample(np.arange(len(examples.codes)), MAX_ROWS, rng))
         metric = self.metric(examples) if callable(self.metric) else self.metric
         lifted, targets = lift(metric.place(examples.rows)), examples.targets
         chosen = sample(np.arange(len(targets)), N_CENTERS, rng)

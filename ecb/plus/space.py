@@ -118,6 +118,12 @@ class Space:
         axes = np.ascontiguousarray(axes, np.float32)
         return cls(scaler, axes, (columns @ axes).mean(axis=0), variances)
 
+    @property
+    def dense_width(self) -> int:
+        """How many values a row takes while it is embedded."""
+        n_columns, n_components = self.axes.shape
+        return n_components if self.scaler.origin is None else n_columns
+
     def embed(self, X: Matrix) -> Coordinates:
         columns = self.scaler.apply(X)
         return Coordinates(columns, columns @ self.axes - self.center)
