@@ -154,7 +154,8 @@ def test_names_survive_the_file_and_are_no_formulas(plan, store, tmp_path, name)
 
 @pytest.mark.parametrize("experiment", ["inductive", "transductive"])
 def test_cells_that_share_fits_give_their_own_results(plan, tmp_path, experiment):
-    plans = [plan(algo, experiment, tunings=["cv", "oracle"], labels=20) for algo in ("ecb_printed", "ecb")]
+    algos = [{"source": name, "n_estimators": 2, "n_landmarks": 30} for name in ("ecb_printed", "ecb")]
+    plans = [plan(algo, experiment, tunings=["cv", "oracle"], labels=20) for algo in algos]
     entries = [entry for each in plans for entry in each]
     store = Store(tmp_path)
     run(entries, store)

@@ -29,7 +29,11 @@ def expected_failures(estimator):
     return {"check_classifiers_classes": "it uses -1 as a class, which needs unlabeled=None"}
 
 
-@parametrize_with_checks(ESTIMATORS, expected_failed_checks=expected_failures)
+# ECB+ is slower, and takes these checks beside its other tests.
+@parametrize_with_checks(
+    [e for e in ESTIMATORS if not isinstance(e, ecb.ECBPlusClassifier)],
+    expected_failed_checks=expected_failures,
+)
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 

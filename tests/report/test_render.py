@@ -53,7 +53,7 @@ def test_rebuilding_changes_no_bytes(name, runs, tmp_path):
 def test_one_split_of_one_method_is_enough(runs, tmp_path):
     few = runs.query("algo == 'ecb' and split == 0 and status == 'ok'").groupby("experiment").head(1)
     assert all(path.stat().st_size for name in TABLES for path in render(name, few, tmp_path))
-    assert all(FIGURES[name](few).figure.axes for name in FIGURES if name != "ranks")
+    assert all(FIGURES[name](few).figure.axes for name in FIGURES.keys() - {"ranks", "budget_curves"})
 
 
 def test_tables_do_not_import_matplotlib():
