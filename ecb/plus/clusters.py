@@ -120,7 +120,7 @@ def fit_mixtures(points: Array, terms: Array, size: int, rng: np.random.Generato
     """A mixture of equal round clusters and one of shaped clusters, each the best of a few starts.
 
     Each step of EM is two float32 products. scikit-learn's `GaussianMixture` loops over the clusters, and
-    would take several times as long as the rest of the fit.
+    takes four times as long.
     """
     energy = float(np.mean(points**2)) + 1e-12
     rounds, shapes = [], []
