@@ -81,9 +81,9 @@ def sorted_block(draw: Draw) -> Array:
 
 
 def class_left_out(draw: Draw) -> Array:
-    """Random rows of all but one common class. Empty for a set of two classes."""
+    """Random rows of all but one common class, which the draws take in turn. Empty for a set of two classes."""
     common = np.flatnonzero(np.bincount(draw.truth) >= COMMON_CLASS * len(draw.truth))
-    left_out = np.random.default_rng(draw.seed).choice(common)
+    left_out = common[draw.seed % len(common)]
     return draw.order[draw.truth[draw.order] != left_out][: N_LABELS if len(common) > 2 else 0]
 
 
@@ -146,7 +146,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--algo", default="ecb_plus", help="the method whose error is estimated")
     parser.add_argument("--sets", nargs="+", default=SETS)
-    parser.add_argument("--seed", type=int, default=100, help="of the first draw")
+    parser.add_argument("--seed", type=int, default=200, help="of the first draw")
     parser.add_argument("--draws", type=int, default=4)
     args = parser.parse_args()
     seeds = range(args.seed, args.seed + args.draws)

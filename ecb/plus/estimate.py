@@ -21,7 +21,7 @@ USUAL_SLOPE = 1.1
 PRIOR_PRECISION = 8.0
 # Held-out results share their training rows, so they vary more than the line's posterior knows. This much
 # variance, over the labels, is added on the arcsine scale, where a binomial share's is 0.25.
-SHARED_VARIANCE = 0.22
+SHARED_VARIANCE = 0.19
 SHARE_STEPS = 3  # of EM for the class shares: most of the way for balanced labels, little drift for others
 
 
@@ -61,7 +61,6 @@ class Estimate:
     error: float
     interval: tuple[float, float]
     withheld: Withheld | None
-    unfamiliar_share: float
     surplus_share: float
     majority_error: float  # of always guessing the commonest class
     recall: Array  # of each class, among held-out labels; NaN for a class with one label
@@ -86,9 +85,7 @@ def estimate_error(
         # An unfamiliar row counts as a coin's toss. At worst it is wrong, and so is all of the surplus.
         error += blindness.unfamiliar * max(0.0, 0.5 - error)
         interval = low, high + max(blindness.unfamiliar, blindness.surplus) * (1 - high)
-    return Estimate(
-        error, interval, withheld, blindness.unfamiliar, blindness.surplus, majority_error, recall
-    )
+    return Estimate(error, interval, withheld, blindness.surplus, majority_error, recall)
 
 
 def mean_error(tested: Array, right: Array, untested: Array) -> tuple[float, float]:

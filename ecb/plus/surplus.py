@@ -9,12 +9,12 @@ from sklearn.metrics import euclidean_distances
 
 from ecb.core.arrays import Array, sample
 
-SIGNIFICANCE = 0.003  # at the best of many thresholds, so about one false alarm in fifteen
+SIGNIFICANCE = 0.006  # at the best of many thresholds, so about one false alarm in ten
 MAX_TRUSTED_LABELS = 200  # more would detect the slight difference between held-out and final scores
 DOUBT_TOLERANCE = 0.01  # where all rows score nearly alike, a slight difference moves many ranks
-HIDDEN = 1.3  # some of the class's rows look usual, so it is larger than its trace
-MAX_SURPLUS = 0.4  # a larger class would leave a region of its own
-SOUGHT_DOUBT = 1.5  # standard errors by which labels chosen for their doubt are more doubtful than the rest
+HIDDEN = 1.9  # about half of such a class's rows look usual, so it is larger than its trace
+MAX_SURPLUS = 0.45  # a larger class would leave a region of its own
+SOUGHT_DOUBT = 2.0  # standard errors by which labels chosen for their doubt are more doubtful than the rest
 N_CENTERS = 150
 RIDGE = 0.01  # a row, for features of total variance 1
 
