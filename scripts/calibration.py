@@ -81,7 +81,7 @@ def sorted_block(draw: Draw) -> Array:
 
 
 def class_left_out(draw: Draw) -> Array:
-    """Random rows of all but one common class, which the draws take in turn. Empty for a set of two classes."""
+    """Random rows of all but one common class, which the draws take in turn. Empty with two classes."""
     common = np.flatnonzero(np.bincount(draw.truth) >= COMMON_CLASS * len(draw.truth))
     left_out = common[draw.seed % len(common)]
     return draw.order[draw.truth[draw.order] != left_out][: N_LABELS if len(common) > 2 else 0]
