@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from ecb.core.arrays import Array
 from ecb.core.estimator import LabeledScoreMixin
-from ecb.core.labels import UNLABELED, encode_labels
+from ecb.core.labels import UNLABELED, encode_labels, split_targets
 from ecb.core.rules import FLAG, check_values
 from ecb.errors import InputError
 from ecb.labeling.model import fit_model
@@ -24,6 +24,7 @@ from ecb.tables.columns import UnreadableCells
 from ecb.tables.frames import FrameTable, survey_frame
 from ecb.tables.options import Options
 from ecb.tables.survey import Survey
+from ecb.tables.target import usual_marks
 from ecb.tables.text import Embed
 
 BLOCK_CELLS = 4_000_000  # features that are held at once in predicting
@@ -51,7 +52,7 @@ class TableClassifier(LabeledScoreMixin, BaseEstimator):
     dates : {"day-first", "month-first"}, default=None
         Settles a text such as ``01/02/2024``, if no other cell of its column does.
     unlabeled : default=-1
-        The label that means "no label", as None and NaN always do.
+        The label that means "no label", as None and NaN always do. Beside the default, so does ``?``.
     random_state : int, RandomState or None, default=0
         The seed of the sample and the model.
 
@@ -101,7 +102,7 @@ class TableClassifier(LabeledScoreMixin, BaseEstimator):
         """Fit to all rows. Unlabelled rows have None, NaN or the `unlabeled` mark in `y`."""
         if y is None:
             raise InputError("TableClassifier requires y to be passed, but the target y is None")
-        classes, codes = encode_labels(y, self.unlabeled)
+        classes, codes = encode_labels(self.without_marks(y), self.unlabeled)
         seed = fixed_seed(self.random_state)
         found = survey_frame(X, codes, self.reading_options(X, y), seed)
         self.fit_survey(found, seed)
@@ -109,12 +110,31 @@ class TableClassifier(LabeledScoreMixin, BaseEstimator):
         self.transduction_ = np.where(codes < 0, self.predict(X), classes[codes])
         return self
 
+    def without_marks(self, y: Any) -> Any:
+        """`y` with None for the marks that the command takes for no label, unless `unlabeled` is set."""
+        values = np.array(y, dtype=object)
+        marks = usual_marks(list({value for value in values.flat if isinstance(value, str)}))
+        if not marks or self.unlabeled != UNLABELED:
+            return y
+        values[pd.Series(values.ravel()).isin(marks).to_numpy().reshape(values.shape)] = None
+        return values
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy on the labelled rows."""
+        return super().score(X, self.without_marks(y), sample_weight)
+
     def reading_options(self, X: Any, y: Any) -> Options:
-        """How to read `X`. If `y` is one of its columns, that column is left out."""
+        """How to read `X`. A column that has the name and the labels of `y` is left out."""
         ignore = _names(self.ignore)
-        if isinstance(X, pd.DataFrame) and isinstance(y, pd.Series) and y.equals(X.get(y.name)):
+        if isinstance(X, pd.DataFrame) and isinstance(y, pd.Series) and self._holds_labels(X.get(y.name), y):
             ignore += (str(y.name),)
         return Options("", ignore, _names(self.categorical), decimal=self.decimal, dates=self.dates)
+
+    def _holds_labels(self, column: Any, y: pd.Series) -> bool:
+        if not isinstance(column, pd.Series) or len(column) != len(y):
+            return False
+        known, _ = split_targets(self.without_marks(y), self.unlabeled)
+        return bool(column[known].notna().all()) and column[known].tolist() == y[known].tolist()
 
     def fit_survey(self, found: Survey, seed: int) -> Self:
         """Fit to a table that has been surveyed already, as a file too large for memory is."""

@@ -51,7 +51,8 @@ class Job:
         for index, path in enumerate(self.outputs):
             if any(same_file(path, other) for other in self.outputs[:index]):
                 raise InputError(f"two outputs would both be {path}", Remedy("rename a file of", "apply"))
-            answers = () if path == self.sheet else self.answers  # the next sheet keeps all that it held
+            # The next sheet keeps all that it held.
+            answers = () if path == self.sheet and self.suggest else self.answers
             if any(same_file(path, source) for source in (self.path, *self.apply, *answers)):
                 remedy = Remedy("choose another name with", "output")
                 raise InputError(f"{path} is an input, which is never overwritten", remedy)

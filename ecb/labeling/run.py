@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -15,7 +15,7 @@ from ecb.labeling.earlier import has_typed_labels, keep_copy
 from ecb.labeling.job import Job, same_file
 from ecb.labeling.predict import added_names, open_further, predicted_columns, write_predictions
 from ecb.labeling.sample import encode_sample
-from ecb.labeling.sheet import Answers, pick_rows, read_sheet, write_sheet
+from ecb.labeling.sheet import Answers, check_all_lines, pick_rows, read_sheet, write_sheet
 from ecb.labeling.suggest import next_rows
 from ecb.labeling.summary import Line, counted, listed
 from ecb.labeling.widening import WidenedTable, could_be_mistyped
@@ -23,8 +23,10 @@ from ecb.methods.method import load_method
 from ecb.tables.columns import TextColumn
 from ecb.tables.formats import open_table, reading
 from ecb.tables.header import match, quote, require
+from ecb.tables.options import Options
 from ecb.tables.source import Progress, Table
 from ecb.tables.survey import Survey, survey
+from ecb.tables.target import Target, find_placeholder
 from ecb.tables.text import embed_ahead, load_sentence_model
 from ecb.tables.writing import check_output
 
@@ -49,6 +51,7 @@ class _Run:
     notes: list[Note] = field(default_factory=list)
     closing: list[Line] = field(default_factory=list)
     foreign_sheet: InputError | None = None  # why the sheet to be replaced cannot be carried on
+    unused_answers: Remedy | None = None  # how to use a filled sheet that was not named
 
     def lines(self) -> Iterator[Line]:
         job, sheet_before = self.job, _version(self.job.sheet)
@@ -79,7 +82,7 @@ class _Run:
     def _read(self) -> Survey:
         job, progress = self.job, self.stage("Reading")
         table = self._open_table()
-        self._read_answers(table)
+        self._read_answers(table, self._with_marks(table))
         found = survey(
             table,
             job.options,
@@ -93,7 +96,10 @@ class _Run:
         if len(found.classes) < 2 and not job.suggest:
             has = f"only one class, {quote(found.classes[0])}" if found.classes else "no labels"
             remedy = Remedy("label a few rows of each class, or have them chosen with", "suggest", "20")
-            raise InputError(f"{job.path}: column {quote(found.target.name)} has {has}", remedy)
+            cause = f"{job.path}: column {quote(found.target.name)} has {has}"
+            if self.unused_answers:
+                raise InputError(f"{cause}, but {job.sheet} holds answers", self.unused_answers)
+            raise InputError(cause, remedy)
         return found
 
     def _open_table(self) -> Table:
@@ -112,20 +118,36 @@ class _Run:
         self.notes.append(Note(f"the table has no column {quote(target)}, so all labels come from the sheet"))
         return WidenedTable(table, [target])
 
-    def _read_answers(self, table: Table) -> None:
+    def _with_marks(self, table: Table) -> Options:
+        """The options, with the word that stands for "no label" in a target without blanks."""
+        job, options = self.job, self.job.options
+        if options.unlabeled or not (job.apply or job.answers):
+            return options
+        with reading(job.path):
+            mark = find_placeholder(table, Target(options.target))
+        if mark is None:
+            return options
+        if job.apply:  # the table may then be fully labelled
+            raise InputError(
+                f"{job.path}: {quote(mark)} is the commonest value of column {quote(options.target)}",
+                Remedy("say whether it means no label or is a class, with", "unlabeled", mark, ""),
+            )
+        return replace(options, unlabeled=(mark,))
+
+    def _read_answers(self, table: Table, options: Options) -> None:
         """Read the named sheets, and the one that is about to be replaced."""
         job = self.job
-        sheets = [read_sheet(path, table, job.options) for path in dict.fromkeys(job.answers)]
+        sheets = [read_sheet(path, table, options) for path in dict.fromkeys(job.answers)]
         if job.sheet.exists() and not any(same_file(job.sheet, path) for path in job.answers):
             try:
-                unnamed = read_sheet(job.sheet, table, job.options, strict=True)
+                unnamed = read_sheet(job.sheet, table, options, strict=True)
             except InputError as error:
                 unnamed, self.foreign_sheet = None, error
             if job.suggest:
                 sheets.insert(0, unnamed)
             elif unnamed and not job.answers:
-                remedy = Remedy("to use them, pass", "answers", str(job.sheet))
-                self.notes.append(Note(f"{job.sheet} holds answers", remedy))
+                self.unused_answers = Remedy("to use them, pass", "answers", str(job.sheet))
+                self.notes.append(Note(f"{job.sheet} holds answers", self.unused_answers))
         for sheet in filter(None, sheets):
             self.answers.add(sheet)
         if job.answers and not self.answers.labels:
@@ -194,6 +216,12 @@ class _Run:
         if self.job.suggest and self.foreign_sheet:
             kept = f"the earlier sheet is not used, and is kept as {keep_copy(self.job.sheet)}"
             self.closing.append(("Kept", f"{kept}. {self.foreign_sheet.cause}"))
+        elif self.job.suggest and self.job.sheet.exists():
+            try:
+                check_all_lines(self.job.sheet, found.table, self.job.options)
+            except InputError as error:
+                kept = f"the earlier sheet differs from the table, and is kept as {keep_copy(self.job.sheet)}"
+                self.closing.append(("Kept", f"{kept}. {error.cause}"))
         for path in outputs:
             if path.exists() and has_typed_labels(path, self.job.options, found.target):
                 copy = keep_copy(path)

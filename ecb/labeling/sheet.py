@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -26,7 +27,7 @@ from ecb.tables.writing import free_names, writer
 
 ROW = "row"
 _ROW_NAME = re.compile(rf"{ROW}(_\d+)?", re.IGNORECASE)
-_DEFUSED = re.compile(r"^'(?=[-+=@])")  # as in an answer that was copied from the predictions
+_DEFUSED = re.compile(r"^'(?=[-+=@])")  # as in a cell that was written to a CSV file
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,8 @@ class Answers:
         for name, texts in notes:
             column = self.notes.setdefault(name, {})
             for number, text in zip(numbers, texts, strict=True):
-                earlier = column.get(number, "")
-                if text is not None and text not in earlier:
+                earlier, text = column.get(number, ""), _DEFUSED.sub("", text or "")
+                if text not in earlier:
                     column[number] = text if earlier in text else f"{earlier}; {text}"
 
     def _add_label(self, number: int, label: str) -> None:
@@ -113,6 +114,22 @@ def read_sheet(path: Path, table: Table, options: Options, strict: bool = False)
         _check_rows(lines, rows, shared, table.path)
     typed = {name: cells.trimmed(lines[spellings.get(name) or name]).to_pylist() for name in (target, *notes)}
     return Sheet(path, rows, typed)
+
+
+def check_all_lines(path: Path, table: Table, options: Options) -> None:
+    """Refuse a sheet in which one of the table's own cells was typed into, in any numbered line."""
+    with reading(path), suppress(NoRowsError):
+        saved, target = open_saved(path, options), require(options.target, table.names)
+        spellings = {name: match(name, saved.names) for name in table.names}
+        others = [name for name in saved.names if name not in spellings.values()]
+        if (row := next(filter(_ROW_NAME.fullmatch, others), None)) is None:
+            return
+        lines = RawRows.join(list(saved.chunks()))
+        lines = lines.take(np.flatnonzero(cells.trimmed(lines[row]).is_valid()))
+        if len(lines):
+            lines = replace(lines, numbers=_row_numbers(lines, row))
+            shared = {name: theirs for name, theirs in spellings.items() if theirs and name != target}
+            _check_rows(lines, fetch_rows(table, lines.numbers), shared, table.path)
 
 
 def _typed_lines(saved: Table, spellings: dict[str, str | None], target: Target) -> tuple[RawRows, list[str]]:
@@ -193,7 +210,8 @@ def write_sheet(
     table.header = table.names  # a blank or repeated name would not be recognised in another position
     (row,), guess_names = free_names(table, [ROW]), free_names(table, ADDED) if guesses else []
     guesses = [pa.concat_arrays([pa.nulls(len(kept), guess.type), guess]) for guess in guesses]
-    with writer(path, table, [row, *guess_names], found.schema.mark, first=[row, target]) as write:
+    added, typed = [row, *guess_names], [target, *answers.notes]
+    with writer(path, table, added, found.schema.mark, first=[row, target], typed=typed) as write:
         write(RawRows(columns, rows.numbers), [pa.array(rows.numbers), *guesses])
 
 

@@ -36,7 +36,8 @@ def suggest(X: Any, y: Any, n: int, random_state: Any = 0, **parameters: Any) ->
     """
     check_values({"n": n}, {"n": count(0)})
     classifier, seed = TableClassifier(**parameters), fixed_seed(random_state)
-    known, labels = split_targets([None] * len(X) if y is None else y, classifier.unlabeled)
+    targets = [None] * len(X) if y is None else classifier.without_marks(y)
+    known, labels = split_targets(targets, classifier.unlabeled)
     codes = np.full(len(known), -1)
     codes[known] = np.unique(labels, return_inverse=True)[1]
     found = survey_frame(X, codes, classifier.reading_options(X, y), seed)

@@ -18,6 +18,7 @@ _NEGATIVE = rf"^(?:\({_AMOUNT}\)|{_AMOUNT}-|-{_AMOUNT})$"
 _MEASURE = r"^(?P<amount>[-+−]?[\d.,][\d.,'’ ]*?) ?(?P<unit>[\pL°][\pL°/ ]{0,14}[23.]?)$"
 _TO_FLOAT = pc.CastOptions.unsafe(pa.float64())
 _MANY_CELLS = 2_500
+_EXACT_INTEGERS = 2.0**53  # a double holds every whole number below this
 OTHER_MARK = {".": ",", ",": "."}
 # What R, pandas and databases write for a blank.
 BLANK_WORDS = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null")
@@ -25,8 +26,14 @@ BLANK_WORDS = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null")
 
 def as_text(cells: pa.Array) -> pa.Array:
     """Cells of any stored type as text. A whole number has no `.0`, and NaN is blank."""
+    if pa.types.is_dictionary(cells.type) and pa.types.is_floating(cells.type.value_type):
+        cells = cells.cast(cells.type.value_type)
     if pa.types.is_floating(cells.type):
         cells = pc.if_else(pc.is_nan(cells), None, cells)
+    if pa.types.is_float64(cells.type):  # whose cast gives a long whole number an exponent
+        whole = pc.and_(pc.equal(pc.floor(cells), cells), pc.less(pc.abs(cells), _EXACT_INTEGERS))
+        integers = pc.if_else(whole, cells, None).cast(pa.int64()).cast(pa.string())
+        return pc.coalesce(integers, cells.cast(pa.string()))
     if not pa.types.is_duration(cells.type):  # whose cast is a count of some unit
         with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):  # lists, records and raw bytes
             return cells.cast(pa.string())

@@ -137,12 +137,12 @@ class UnreadableCells:
             self.examples.setdefault(column, column.cite(rows, positions[0]))
 
     def notes(self, n_rows: int) -> list[Note]:
-        """A note for each such column. One with no readable cell, or few readable numbers, is an error."""
+        """A note for each such column. Few readable numbers or dates are an error, new categories not."""
         notes = []
         for column, count in self.counts.items():
             cause = f"{self.examples[column]} {column.misfit}"
-            mostly = count > n_rows / 2 and not isinstance(column, CategoryColumn)
-            if count > 1 and (mostly or column.name not in self.with_values):
+            mostly = count > n_rows / 2 or column.name not in self.with_values
+            if count > 1 and mostly and not isinstance(column, CategoryColumn):
                 raise InputError(f"{cause}, like most of that column; write it as the labelled file does")
             more = f", with {count - 1:,} more" if count > 1 else ""
             notes.append(Note(f"{cause}: read as missing{more}"))

@@ -121,7 +121,7 @@ def survey(
         counts = Counter(classes[code] for code in codes[codes >= 0])
         check_classes(counts, target.name, min_classes)
         # A few rows that lack both the label and some column are gaps in a labelled table, and show no leak.
-        only_gaps = fully_labeled and np.count_nonzero(codes < 0) < MAX_GAPS * n_rows
+        only_gaps = fully_labeled and n_rows - counts.total() < MAX_GAPS * n_rows
         schema = choose_columns(table, sample, np.maximum(codes, 0) if only_gaps else codes, n_rows, options)
     schema.notes += [*notes, *lookalikes(classes, target.name), *doubtful_classes(classes)]
     target = replace(target, classes=tuple(classes))

@@ -52,6 +52,12 @@ class Target:
         return pc.if_else(marked, None, labels)
 
 
+def usual_marks(labels: Sequence[str]) -> list[str]:
+    """Those of `labels` that mean "no label" unless the user names other marks, such as `?`."""
+    text = pa.array(labels, pa.string())
+    return text.filter(cells.matches(cells.trimmed(text), _NEVER_A_CLASS)).to_pylist()
+
+
 def _keys(labels: pa.Array) -> pa.Array:
     """Equal for the spellings of one class. Accents may be stored in either way, but `²` is not `2`."""
     return cells.per_value(lambda text: cells.canonical(cells.tidied(text, "NFC")), cells.as_text(labels))

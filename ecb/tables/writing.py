@@ -66,16 +66,22 @@ def defused(text: pa.Array) -> pa.Array:
 
 @contextmanager
 def writer(
-    path: Path, table: Table, added: Sequence[str], mark: str = ".", first: Sequence[str] = ()
+    path: Path,
+    table: Table,
+    added: Sequence[str],
+    mark: str = ".",
+    first: Sequence[str] = (),
+    typed: Sequence[str] = (),
 ) -> Iterator[Write]:
     """Yield a function that writes rows of `table` and the `added` columns, in the format `path` names.
 
-    The columns named in `first`, the table's or added ones, lead. The others keep their order.
+    The columns named in `first`, the table's or added ones, lead. The others keep their order. The table's
+    columns named in `typed` hold text that a person typed, and are written as added labels are.
     """
     names = [*table.names, *added]
     leading = [names.index(name) for name in first]
     order = [*leading, *(position for position in range(len(names)) if position not in leading)]
-    layout = _Layout(table, list(added), mark, order)
+    layout = _Layout(table, list(added), mark, order, typed)
     open_format = {".parquet": _parquet_writer, ".xlsx": _excel_writer}.get(path.suffix.lower(), _text_writer)
     with ExitStack() as stack:
         yield open_format(stack, path, layout)
@@ -87,6 +93,7 @@ class _Layout:
     added: list[str]
     mark: str
     order: list[int]
+    typed: Sequence[str]
 
     def arranged(self, own: Iterable[Any], added: Iterable[Any]) -> list[Any]:
         """Something for each of the table's columns and for each added one, in the order of the output."""
@@ -114,7 +121,12 @@ def _excel_writer(stack: ExitStack, path: Path, layout: _Layout) -> Write:
     append = stack.enter_context(excel.sheet_writer(path, layout.header))
 
     def write(rows: RawRows, extra: Sequence[pa.Array]) -> None:
-        own = [excel.own_values(layout.table, rows, name, layout.mark) for name in layout.table.names]
+        own = [
+            excel.label_values(rows[name])
+            if name in layout.typed
+            else excel.own_values(layout.table, rows, name, layout.mark)
+            for name in layout.table.names
+        ]
         append(layout.arranged(own, map(excel.label_values, extra)))
 
     return write
@@ -137,7 +149,10 @@ def _text_writer(stack: ExitStack, path: Path, layout: _Layout) -> Write:
 
     def write(rows: RawRows, extra: Sequence[pa.Array]) -> None:
         if len(rows):
-            own = [cells.as_text(rows[name]) for name in layout.table.names]
+            own = [
+                defused(rows[name]) if name in layout.typed else cells.as_text(rows[name])
+                for name in layout.table.names
+            ]
             added = [cells.per_value(spelt, column) for column in extra]
             stream.write(_lines(layout.arranged(own, added), delimiter))
 

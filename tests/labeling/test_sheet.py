@@ -75,7 +75,8 @@ def test_notes_stay_beside_their_rows_and_a_noted_row_is_not_asked_again():
     for _ in range(2):
         label("--answers", SHEET, "--suggest", "50")
     kept = read()[["row", "species", "why"]]
-    assert kept[:3].values.tolist() == sheet.loc[[2, 1, 0], list(kept)].values.tolist()
+    written = sheet.loc[[2, 1, 0], list(kept)].replace("=sure", "'=sure")  # a note is never a formula
+    assert kept[:3].values.tolist() == written.values.tolist()
     assert kept["row"].is_unique and len(kept) == 45 and set(kept["why"][3:]) == {""}
 
 
