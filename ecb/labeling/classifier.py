@@ -173,7 +173,7 @@ class TableClassifier(LabeledScoreMixin, BaseEstimator):
         table, unreadable = FrameTable(self._with_names(X)), UnreadableCells()
         for rows in table.chunks():
             yield from self._encode(self.schema_.read(rows, unreadable))
-        for note in unreadable.notes(table.n_rows):
+        for note in unreadable.notes(table.n_rows, is_whole_file=False):
             warnings.warn(str(note), stacklevel=3)
 
     def _with_names(self, X: Any) -> Any:

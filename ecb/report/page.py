@@ -130,6 +130,11 @@ def _provenance(runs: pd.DataFrame) -> str:
         f"This report is computed from {len(runs):,} per-split records{breakdown}, each "
         "with its settings, seed, data fingerprint and library versions."
     ]
+    if n_earlier := int(((runs["recipe"] == "") & (runs["status"] != "no data")).sum()):
+        sentences.append(
+            f"{n_earlier:,} of them were computed by version 0.1.0 and have no recipe; make report "
+            "recomputes those."
+        )
     if absent:
         sentences.append(
             f"No data: {', '.join(absent)}. The same commands fill those cells once the files are there."

@@ -136,13 +136,20 @@ class UnreadableCells:
             self.counts[column] += len(positions)
             self.examples.setdefault(column, column.cite(rows, positions[0]))
 
-    def notes(self, n_rows: int) -> list[Note]:
-        """A note for each such column. Few readable numbers or dates are an error, new categories not."""
+    def notes(self, n_rows: int, is_whole_file: bool = True) -> list[Note]:
+        """A note for each such column. Few readable numbers or dates are an error.
+
+        So is a whole file with no known category in a column, which a small batch of rows may well have.
+        """
         notes = []
         for column, count in self.counts.items():
             cause = f"{self.examples[column]} {column.misfit}"
-            mostly = count > n_rows / 2 or column.name not in self.with_values
-            if count > 1 and mostly and not isinstance(column, CategoryColumn):
+            is_lost = column.name not in self.with_values
+            if isinstance(column, CategoryColumn):
+                if count > 1 and is_lost and is_whole_file:
+                    remedy = Remedy("write it as the labelled file does, or pass", "ignore", column.name)
+                    raise InputError(f"{cause}, like all of that column", remedy)
+            elif count > 1 and (is_lost or count > n_rows / 2):
                 raise InputError(f"{cause}, like most of that column; write it as the labelled file does")
             more = f", with {count - 1:,} more" if count > 1 else ""
             notes.append(Note(f"{cause}: read as missing{more}"))

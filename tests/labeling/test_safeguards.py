@@ -81,7 +81,9 @@ def test_a_placeholder_in_an_edited_output_is_no_answer():
 
 def test_apply_asks_what_a_placeholder_means_and_notes_new_categories():
     content = table(blank="unknown").assign(month=["Jan", "Jan", "Feb", "Feb"] * 10)
-    content.drop(columns="species").assign(month="Mar").to_csv("new.csv", index=False)
+    content.drop(columns="species").assign(month=["Feb", "Mar", "Mar", "Mar"] * 10).to_csv(
+        "new.csv", index=False
+    )
     with pytest.raises(SystemExit, match="--unlabeled unknown or --unlabeled ''"):
         label("--apply", "new.csv", content=content)
     printed = label("--apply", "new.csv", "--unlabeled", "unknown", content=content)

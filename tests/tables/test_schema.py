@@ -194,11 +194,11 @@ def test_categories_match_whichever_program_stored_them(spellings):
         assert further(reading, second) == (spellings[0], [])
 
 
-def test_new_categories_are_a_note_and_no_readable_number_is_an_error():
+def test_new_categories_are_a_note_and_no_readable_cell_is_an_error():
     reading = CategoryColumn("x", ("a", "b"))
     assert len(further(reading, ["a", "c", "d"])[1]) == len(further(reading, ["c"])[1]) == 1
-    (note,) = further(reading, ["c", "d", None])[1]
-    assert "'c' in column 'x'" in str(note)
+    with pytest.raises(InputError, match="'c' in column 'x'.* not seen in fitting, like all.*ignore='x'"):
+        further(reading, ["c", "d", None])
     with pytest.raises(InputError, match="'c' in column 'x'.* not a number, like most"):
         further(NumberColumn("x"), ["c", "d", None, None, None])
 
