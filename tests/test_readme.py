@@ -33,4 +33,8 @@ def test_a_headline_row_shows_the_strongest_rival(runs, title, experiment, label
     results = [select(runs, experiment).where(labels=labels)]
     untuned = {each.algo: each.error for each in standings(results, ["none"])}
     rival = next(each for each in standings(results) if each.algo != "ecb_plus")
-    assert cells == [f"{untuned['ecb_plus']:.1f}", f"{rival.error:.1f} ({rival.title})", f"{untuned['ecb']:.1f}"]
+    assert cells == [
+        f"{untuned['ecb_plus']:.1f}",
+        f"{rival.error:.1f} ({rival.title})",
+        f"{untuned['ecb']:.1f}",
+    ]
