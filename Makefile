@@ -11,11 +11,12 @@ endif
 run: $(READY)
 	$(BIN)/ecb-bench experiment=inductive algo=ecb $(ARGS)
 
+# Two test processes fill two cores, so their libraries get one thread unless a test asks for more.
 test: $(READY)
 	$(BIN)/ruff check ecb tests scripts
 	$(BIN)/ruff format --check ecb tests scripts
 	$(BIN)/mypy
-	$(BIN)/pytest -q -n 2
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal
 
 # The package ships a copy of the records. A link would not survive a clone on Windows.
 tables figures report: $(READY)

@@ -49,7 +49,8 @@ def test_threads_change_no_number():
     X, y = make_moons(2500, noise=0.1, random_state=0)
     with threadpool_limits(1):
         alone = fit(X, hide(y, 4)).predict_proba(X)
-    np.testing.assert_array_equal(fit(X, hide(y, 4)).predict_proba(X), alone)
+    with threadpool_limits(2):
+        np.testing.assert_array_equal(fit(X, hide(y, 4)).predict_proba(X), alone)
 
 
 def test_trusts_clusters_when_they_are_the_classes():
