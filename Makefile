@@ -6,16 +6,21 @@ ifneq ($(wildcard ../shared/data),)
 export ECB_DATA ?= $(abspath ../shared/data)
 endif
 
-.PHONY: run test tables figures report bench api
+.PHONY: run test lint pytest tables figures report bench api
 
 run: $(READY)
 	$(BIN)/ecb-bench experiment=inductive algo=ecb $(ARGS)
 
-# Two test processes fill two cores, so their libraries get one thread unless a test asks for more.
 test: $(READY)
+	$(MAKE) --no-print-directory -j2 lint pytest
+
+lint: $(READY)
 	$(BIN)/ruff check ecb tests scripts
 	$(BIN)/ruff format --check ecb tests scripts
 	$(BIN)/mypy
+
+# Two test processes fill two cores, so their libraries get one thread unless a test asks for more.
+pytest: $(READY)
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal
 
 # The package ships a copy of the records. A link would not survive a clone on Windows.

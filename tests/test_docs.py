@@ -35,6 +35,7 @@ def write_plants(folder):
 def test_examples_run(page, tmp_path):
     write_plants(tmp_path)
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    environment["LOKY_MAX_CPU_COUNT"] = "1"  # workers would take longer to start than these examples to run
     for language, code in blocks(page):
         command = ["bash", "-ec", code] if language == "bash" else [sys.executable, "-c", code]
         done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
