@@ -26,7 +26,7 @@ _log = logging.getLogger(__name__)
 def open_table_dataset(spec: Mapping[str, Any]) -> Dataset:
     """Read the table that `spec`, with the keys of `conf/dataset/file.yaml`, describes.
 
-    `X` is a data frame of floats, categoricals and text for `make_encoder`. Columns left out are logged.
+    `X` is a data frame of floats, categoricals and text for `Encoder`. Columns left out are logged.
     """
     options, path = _options(spec), Path(str(spec["path"])).expanduser()
     return _open(path, options, str(spec.get("name") or split_name(path)[0]))

@@ -23,9 +23,9 @@ def prepare(
     labels, with -1 for the hidden ones.
     """
     if isinstance(X, pd.DataFrame):
-        from ecb.tables.encoding import make_encoder
+        from ecb.tables.encoding import Encoder
 
-        encoder = make_encoder()
+        encoder = Encoder()
         rows = encoder.fit_transform(X.iloc[train], codes)
         return rows, encoder.transform(X.iloc[test]) if len(test) else rows[:0]
     if sparse.issparse(X):

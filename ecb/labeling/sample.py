@@ -7,7 +7,7 @@ import numpy as np
 
 from ecb.core.arrays import Array, sample
 from ecb.errors import InputError, Remedy
-from ecb.tables.encoding import Encoder, make_encoder
+from ecb.tables.encoding import Encoder
 from ecb.tables.survey import MAX_LABELED_CELLS, SAMPLE_CELLS, Survey
 from ecb.tables.text import Embed
 
@@ -28,7 +28,7 @@ class EncodedSample:
 def encode_sample(found: Survey, embed: Embed, seed: int, estimator: Any = None) -> EncodedSample:
     """Fit an encoder to the survey's rows, or to fewer if the table is wide or the `estimator` quadratic."""
     labeled, unlabeled = np.flatnonzero(found.codes >= 0), np.flatnonzero(found.codes < 0)
-    encoder = make_encoder(embed)
+    encoder = Encoder(embed)
     width = encoder.expected_width(found.schema.read(found.sample.take(np.arange(1))))
     room = _room(width, estimator, len(labeled), len(unlabeled))
     chosen = np.union1d(labeled, sample(unlabeled, room, np.random.default_rng(seed)))

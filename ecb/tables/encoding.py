@@ -51,6 +51,11 @@ class Group:
 class Encoder:
     """Turns frames of floats, categoricals and strings into single-precision features.
 
+    Parameters
+    ----------
+    embed : bool, str or Path, default=None
+        Adds a sentence embedding of each text: True, a hub name or a folder.
+
     Attributes
     ----------
     groups_ : list of Group
@@ -94,11 +99,6 @@ class Encoder:
         features = [group.transform(labeled.iloc[chosen]) for group in self.groups_]
         for group, factor in zip(self.groups_, weigh_groups(features, codes[chosen]), strict=True):
             group.weight *= factor
-
-
-def make_encoder(embed: Embed = None) -> Encoder:
-    """An unfitted encoder. `embed` adds a sentence embedding of each text: True, a hub name or a folder."""
-    return Encoder(embed)
 
 
 def _column_groups(

@@ -10,7 +10,7 @@ import pytest
 from ecb.errors import InputError
 from ecb.labeling.job import Job
 from ecb.labeling.run import run
-from ecb.tables.encoding import make_encoder
+from ecb.tables.encoding import Encoder
 from ecb.tables.options import Options
 from ecb.tables.text import embed_ahead, load_sentence_model
 from ecb.tables.vector_cache import cached_vectors
@@ -85,14 +85,14 @@ def test_a_vector_is_the_mean_of_the_tokens_at_unit_length(folder):
 
 
 def test_the_embedding_comes_beside_the_ngrams(folder):
-    both, letters = make_encoder(folder).fit_transform(FRAME), make_encoder().fit_transform(FRAME)
+    both, letters = Encoder(folder).fit_transform(FRAME), Encoder().fit_transform(FRAME)
     np.testing.assert_array_equal(both[:, 3:], letters)
     assert (both[:, :3] @ both[4, :3])[:3].argsort().tolist() == [2, 1, 0] and not both[2].any()
 
 
 def test_each_distinct_text_is_embedded_once_in_all_rounds(folder, embedded):
-    first = make_encoder(folder).fit_transform(FRAME, np.array([0, 1, -1, -1, -1]))
-    again = make_encoder(str(folder)).fit_transform(FRAME, np.array([0, 1, -1, -1, -1]))
+    first = Encoder(folder).fit_transform(FRAME, np.array([0, 1, -1, -1, -1]))
+    again = Encoder(str(folder)).fit_transform(FRAME, np.array([0, 1, -1, -1, -1]))
     np.testing.assert_array_equal(first, again)
     assert sorted(embedded) == ["car", "cat", "kitten"]
 
@@ -102,7 +102,7 @@ def test_embedding_ahead_reports_progress_and_leaves_a_fit_nothing_to_embed(fold
     shares = []
     embed_ahead(load_sentence_model(folder), FRAME.assign(size=1.0), shares.append)
     assert shares == [0, 2 / 3] and embedded == ["cat", "car", "kitten"]
-    make_encoder(folder).fit_transform(FRAME)
+    Encoder(folder).fit_transform(FRAME)
     assert len(embedded) == 3
 
 
@@ -121,10 +121,10 @@ def test_the_command_labels_by_meaning_and_shows_a_stage_for_embedding(folder, t
 
 
 def test_a_changed_model_neither_reuses_vectors_nor_serves_an_old_fit(folder):
-    fitted = pickle.dumps(make_encoder(folder).fit(FRAME))
+    fitted = pickle.dumps(Encoder(folder).fit(FRAME))
     before = pickle.loads(fitted).transform(FRAME)
     write_model(folder, WORDS | {"cat": [0, 0, 5]})
-    assert before[0, 0] > 0 and make_encoder(folder).fit_transform(FRAME)[0, 0] == 0
+    assert before[0, 0] > 0 and Encoder(folder).fit_transform(FRAME)[0, 0] == 0
     with pytest.raises(InputError, match="has changed since the fit"):
         pickle.loads(fitted).transform(FRAME + " car")
 
@@ -178,7 +178,7 @@ def test_what_is_not_a_model_gets_one_line(folder, tmp_path):
     }
     for embed, cause in causes.items():
         with pytest.raises(InputError, match=cause) as raised:
-            make_encoder(embed).fit(FRAME)
+            Encoder(embed).fit(FRAME)
         assert "\n" not in str(raised.value)
 
 
@@ -186,7 +186,7 @@ def test_without_the_extra_the_error_says_how_to_install_it(monkeypatch):
     monkeypatch.delitem(sys.modules, "ecb.tables.embedding", raising=False)
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     with pytest.raises(InputError, match=r"ecb-bench\[text\]"):
-        make_encoder(True).fit(FRAME)
+        Encoder(True).fit(FRAME)
 
 
 def test_the_runtime_is_told_to_send_no_telemetry(folder, monkeypatch):

@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 
 from ecb.methods.method import load_method
-from ecb.tables.encoding import make_encoder
+from ecb.tables.encoding import Encoder
 from ecb.tables.levels import COMMON_LEVELS
 
 FRAME = pd.DataFrame(
@@ -23,7 +23,7 @@ FRAME = pd.DataFrame(
 
 def error(frame, truth, n_labels, model):
     """Of a model that is fitted to the first rows, on the others."""
-    X = make_encoder().fit_transform(frame, np.where(np.arange(len(truth)) < n_labels, truth, -1))
+    X = Encoder().fit_transform(frame, np.where(np.arange(len(truth)) < n_labels, truth, -1))
     return 1 - model.fit(X[:n_labels], truth[:n_labels]).score(X[n_labels:], truth[n_labels:])
 
 
@@ -33,27 +33,27 @@ def sentences(rng, n_rows):
 
 
 def test_a_pickled_encoder_gives_unseen_rows_finite_features():
-    encoder = make_encoder().fit(FRAME[:4], np.array([0, 1, -1, 0]))
+    encoder = Encoder().fit(FRAME[:4], np.array([0, 1, -1, 0]))
     features = pickle.loads(pickle.dumps(encoder)).transform(FRAME)
     np.testing.assert_array_equal(features, encoder.transform(FRAME))
     assert features.dtype == np.float32 and np.isfinite(features).all()
 
 
 def test_column_order_changes_nothing():
-    backwards = make_encoder().fit_transform(FRAME.iloc[:, ::-1])
-    np.testing.assert_array_equal(backwards, make_encoder().fit_transform(FRAME))
+    backwards = Encoder().fit_transform(FRAME.iloc[:, ::-1])
+    np.testing.assert_array_equal(backwards, Encoder().fit_transform(FRAME))
 
 
 @pytest.mark.parametrize("name", ["size", "flag", "colour", "note"])
 def test_sources_name_the_column_behind_each_feature(name):
-    encoder = make_encoder().fit(FRAME)
+    encoder = Encoder().fit(FRAME)
     shuffled = FRAME.assign(**{name: FRAME[name].array.take([1, 2, 3, 4, 0])})
     moved = (encoder.transform(shuffled) != encoder.transform(FRAME)).any(axis=0)
     assert set(np.array(encoder.sources_)[moved]) == {name}
 
 
 def test_levels_are_matched_by_name():
-    encoder = make_encoder().fit(FRAME[["colour"]])
+    encoder = Encoder().fit(FRAME[["colour"]])
     recoded = pd.DataFrame({"colour": pd.Categorical(["red", None], ["red", "other"])})
     np.testing.assert_array_equal(encoder.transform(recoded), encoder.transform(FRAME.iloc[[0, 2]]))
 
@@ -68,7 +68,7 @@ def test_one_wild_row_hardly_changes_the_error_on_the_others(algo, row):
     wild.iloc[row] = 9999999999
     errors = []
     for frame in (clean, wild):
-        X = make_encoder().fit_transform(frame, codes)
+        X = Encoder().fit_transform(frame, codes)
         predicted = load_method(algo).build(seed=0).fit(X, codes).predict(X)
         errors.append(np.mean(predicted[40:399] != truth[40:399]))
     assert errors[1] < errors[0] + 0.02
@@ -89,7 +89,7 @@ def test_every_labelled_level_of_many_is_learnt():
 def test_thousands_of_levels_make_few_features():
     frame = pd.DataFrame({"code": pd.Categorical(np.arange(10_000) % 5000)})
     codes = np.where(np.arange(10_000) % 100, -1, 0)
-    assert len(make_encoder().fit(frame, codes).sources_) <= COMMON_LEVELS + 50 + 1
+    assert len(Encoder().fit(frame, codes).sources_) <= COMMON_LEVELS + 50 + 1
 
 
 def test_a_level_without_a_label_borrows_from_levels_with_rows_like_its_own():
@@ -112,7 +112,7 @@ def test_the_labels_bring_rows_of_one_class_nearer():
     rng, truth = np.random.default_rng(0), np.arange(400) % 2
     frame = pd.DataFrame(rng.normal(size=(400, 6)), columns=list("abcdef"))
     frame["text"] = sentences(rng, 400) + np.where(truth, " refund", " delivery")
-    X = make_encoder().fit_transform(frame)
+    X = Encoder().fit_transform(frame)
     unweighted = 1 - KNeighborsClassifier().fit(X[:60], truth[:60]).score(X[60:], truth[60:])
     assert error(frame, truth, 60, KNeighborsClassifier()) < unweighted / 2
 
@@ -121,6 +121,6 @@ def test_a_row_stays_far_in_a_column_that_the_labels_find_useless():
     rng, truth = np.random.default_rng(0), np.arange(300) % 2
     text = sentences(rng, 300) + np.where(truth, " refund", " delivery")
     frame = pd.DataFrame({"x": np.r_[rng.normal(size=299), 1e6], "text": text})
-    X = make_encoder().fit_transform(frame, np.where(np.arange(300) < 60, truth, -1))
+    X = Encoder().fit_transform(frame, np.where(np.arange(300) < 60, truth, -1))
     nearest = np.linalg.norm(X[60:, None] - X[None, :60], axis=2).min(axis=1)
     assert nearest.argmax() == len(nearest) - 1
