@@ -67,6 +67,8 @@ def labeled_folds(X: Any, codes: Array, n_folds: int, random_state: Any) -> list
 def labeled_scorer(estimator: Any, X: Any, y: Any) -> float:
     """Accuracy on the labelled rows, for `scoring=`. The mark is the final estimator's `unlabeled`, or -1."""
     final = estimator[-1] if hasattr(estimator, "steps") else estimator
+    if hasattr(final, "without_marks"):  # a table has further marks, such as "?"
+        y = final.without_marks(y)
     known, labels = split_targets(y, getattr(final, "unlabeled", UNLABELED))
     if not known.any():
         raise InputError("y has no labelled rows to score; split with LabeledKFold")

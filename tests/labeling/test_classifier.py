@@ -58,6 +58,12 @@ def test_cross_validation_and_grid_search():
     assert search.best_params_ == {"algo": "1nn"}
 
 
+def test_the_scorer_skips_rows_that_are_marked_with_a_question_mark():
+    X, y = frame()
+    marked = y.fillna("?")
+    assert labeled_scorer(TableClassifier("1nn").fit(X, marked), X, marked) == 1
+
+
 @pytest.mark.parametrize("labels", [[7, 3, 5], [0.0, 1.0, 2.0], ["a", "b", "c"]])
 def test_labels_keep_their_type_and_arrays_serve_as_tables(labels):
     X, y = frame()
