@@ -1,6 +1,8 @@
 """`ecb-label`: label the rest of a table with few labels."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import signal
@@ -16,6 +18,8 @@ from ecb.tables.options import SETTINGS, Options
 
 if TYPE_CHECKING:
     from ecb.labeling.job import Job
+
+OBJECTS_PER_COLLECTION = 100_000
 
 _DESCRIPTION = """\
 Label the rows of a table whose target is blank, learning from the labelled and the unlabelled rows.
@@ -127,6 +131,9 @@ def _plain(text: str) -> str:
 
 def main(argv: Sequence[str] | None = None) -> None:
     args = _parser().parse_args(argv)
+    # The libraries' many objects would be searched for cycles again and again, and once more at exit.
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # Being terminated unwinds as Ctrl-C does, which removes unfinished files.
