@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 from sklearn.neighbors import NearestNeighbors
-from sklearn.utils.extmath import row_norms
 
-from ecb.core.arrays import Array, Matrix, dense
+from ecb.core.arrays import Array, Matrix, squared_distances
 from ecb.core.basis import MIN_EXPONENT, Frame
 from ecb.core.workspace import shared
 
@@ -41,15 +40,6 @@ def place(frame: Frame, X: Matrix) -> Matrix:
 def points_of(X: Matrix) -> Points:
     frame = Frame.fit(X)
     return Points(frame, place(frame, X))
-
-
-def squared_distances(first: Matrix, second: Matrix) -> Array:
-    """Like scikit-learn's function, whose validation would cost more than a small fit."""
-    values = dense(first @ second.T)
-    values *= -2
-    values += row_norms(first, squared=True)[:, None]
-    values += row_norms(second, squared=True)
-    return np.maximum(values, 0, out=values)
 
 
 @shared

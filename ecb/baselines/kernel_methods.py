@@ -9,10 +9,10 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
 from ecb.baselines.base import InductiveBaseline
-from ecb.baselines.geometry import Points, gaussian, kernel, place, squared_distances
+from ecb.baselines.geometry import Points, gaussian, kernel, place
 from ecb.baselines.graphs import knn_graph, normalized_laplacian
 from ecb.baselines.machines import SVM_COST, SVM_WIDTH, Machine
-from ecb.core.arrays import Array, Matrix, draw_seed
+from ecb.core.arrays import Array, Matrix, draw_seed, squared_distances
 from ecb.core.rules import Rule, count, number, positive
 from ecb.core.workspace import shared
 

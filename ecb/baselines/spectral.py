@@ -9,9 +9,9 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
 from ecb.baselines.base import TransductiveBaseline, class_scores
-from ecb.baselines.geometry import TINY, squared_distances
+from ecb.baselines.geometry import TINY
 from ecb.baselines.graphs import edges, eigenmap, knn_graph
-from ecb.core.arrays import Array, Matrix, row_sum
+from ecb.core.arrays import Array, Matrix, row_sum, squared_distances
 from ecb.core.basis import in_units, magnitude
 from ecb.core.rules import Rule, count, positive
 from ecb.core.workspace import shared

@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from sklearn.utils.extmath import row_norms
 
 Array: TypeAlias = NDArray[Any]
 Matrix: TypeAlias = Any  # a dense array or a CSR matrix
@@ -34,6 +35,15 @@ def softmax(logits: Array) -> Array:
 def one_hot(codes: Array, n_classes: int) -> Array:
     """Class indicators; the row of an unlabelled code (-1) is all zero."""
     return (codes[:, None] == np.arange(n_classes)).astype(float)
+
+
+def squared_distances(first: Matrix, second: Matrix) -> Array:
+    """Like scikit-learn's function, whose validation would cost more than a small fit."""
+    values = dense(first @ second.T)
+    values *= -2
+    values += row_norms(first, squared=True)[:, None]
+    values += row_norms(second, squared=True)
+    return np.maximum(values, 0, out=values)
 
 
 def sample(population: Array, size: int, rng: np.random.Generator) -> Array:

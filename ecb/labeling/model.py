@@ -9,7 +9,7 @@ import numpy as np
 
 from ecb.core.arrays import Array, one_hot
 from ecb.core.copies import hide_copies
-from ecb.core.threads import map_rows
+from ecb.core.threads import BLOCK_ROWS, map_rows
 from ecb.errors import InputError, Remedy
 from ecb.methods import tuning
 from ecb.methods.method import Method
@@ -18,6 +18,7 @@ from ecb.plus.assessment import Assessment, UnlabeledSample
 from ecb.plus.estimate import Estimate, Predictions
 from ecb.plus.estimator import ECBPlusClassifier
 
+BLOCK_VALUES, MIN_BLOCK_ROWS = 2**20, 1024  # a few thousand wide rows are work for several threads
 N_FOLDS = 10
 ENOUGH_TESTED = 1_000  # with many labels, some of the folds are enough
 USUAL_LEAD = 0.6  # of a typical row's best score, as a share of the lead that certainty has
@@ -71,18 +72,22 @@ class Model:
 
     def classify(self, X: Array) -> tuple[Predictions, Array]:
         """The predictions for encoded rows, and which of the rows no label speaks for."""
-        scores = map_rows(lambda rows: self.scores(X[rows]), len(X))
-        unfamiliar = self.unfamiliar(X)
+        scores, unfamiliar = _in_blocks(self.scores, X), self.unfamiliar(X)
         return self.assessment.calibration.predictions(scores, unfamiliar), unfamiliar
 
     def probabilities(self, X: Array) -> Array:
         return self.classify(X)[0].probabilities
 
     def predict(self, X: Array) -> Array:
-        return map_rows(lambda rows: self.assessment.calibration.decide(self.scores(X[rows])), len(X))
+        return _in_blocks(lambda rows: self.assessment.calibration.decide(self.scores(rows)), X)
 
     def unfamiliar(self, X: Array) -> Array:
-        return map_rows(lambda rows: self.assessment.coverage.unfamiliar(X[rows]), len(X))
+        return _in_blocks(self.assessment.coverage.unfamiliar, X)
+
+
+def _in_blocks(function: Callable[[Array], Array], X: Array) -> Array:
+    block_rows = int(np.clip(BLOCK_VALUES // X.shape[1], MIN_BLOCK_ROWS, BLOCK_ROWS))
+    return map_rows(lambda rows: function(X[rows]), len(X), block_rows)
 
 
 def fit_model(method: Method, X: Array, codes: Array, seed: int, balance: bool = False) -> Model:

@@ -56,4 +56,5 @@ def next_rows(
     if model is None:
         return numbers[choose_rows(X, codes, n, seed)]
     predictions, unfamiliar = model.classify(X)
-    return numbers[choose_rows(X, codes, n, seed, predictions.probabilities, unfamiliar)]
+    space = model.assessment.coverage.space
+    return numbers[choose_rows(X, codes, n, seed, predictions.probabilities, unfamiliar, space)]

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from ecb.core.arrays import Array, Matrix, sample
+from ecb.core.arrays import Array, Matrix, sample, squared_distances
 from ecb.core.copies import number_rows
 from ecb.core.threads import own_threads
 from ecb.plus.diffusion import smooth
-from ecb.plus.neighbors import Neighbors, closeness
+from ecb.plus.neighbors import Neighbors
 from ecb.plus.space import Space
 
 N_CANDIDATES = 10_000  # bounds the time, whatever the number of rows
@@ -27,11 +27,13 @@ def choose_rows(
     seed: int,
     probabilities: Array | None = None,
     unfamiliar: Array | None = None,
+    space: Space | None = None,
 ) -> Array:
     """The positions of the `n` unlabelled rows to label next, or of all distinct ones if they are fewer.
 
-    `codes` is -1 where a row has no label. `probabilities` and `unfamiliar` describe every row of `X`,
-    if there is a model. Unfamiliar rows come first. No row is a copy of another, or of a labelled row.
+    `codes` is -1 where a row has no label. If there is a model, `probabilities` and `unfamiliar` describe
+    every row of `X`, and `space` is the model's. Unfamiliar rows come first. No row is a copy of another, or
+    of a labelled row.
     """
     rng = np.random.default_rng(seed)
     rows, copies = _distinct_unlabeled(X, codes)
@@ -45,7 +47,8 @@ def choose_rows(
     labeled = sample(np.flatnonzero(codes >= 0), N_LABELED, rng)
     strange = np.empty(0, int) if unfamiliar is None else np.flatnonzero(unfamiliar[rows])
     with own_threads():
-        points, settled = np.split(_place(X[np.r_[rows, labeled]], seed), [len(rows)])
+        placed = X[np.r_[rows, labeled]]
+        points, settled = np.split(_place(placed, space or Space.fit(placed, seed)), [len(rows)])
         count = min(n, math.ceil(len(strange) / UNFAMILIAR_ROWS_PER_LABEL))
         first = strange[_representatives(points[strange], weights[strange], settled, count, rng)]
         if probabilities is not None:
@@ -63,9 +66,9 @@ def _distinct_unlabeled(X: Matrix, codes: Array) -> tuple[Array, Array]:
     return firsts[is_open], sizes[is_open]
 
 
-def _place(X: Matrix, seed: int) -> Array:
+def _place(X: Matrix, space: Space) -> Array:
     """Components, smoothed over the neighbour graph so that rows of one dense region draw together."""
-    points = Space.fit(X, seed).embed(X).components
+    points = space.embed(X).components
     edges = Neighbors.find(points, N_NEIGHBORS).edges(N_NEIGHBORS, SHARPNESS)
     return smooth(edges + edges.T, points, PERSISTENCE)
 
@@ -87,15 +90,15 @@ def _representatives(
         return np.empty(0, int)
     gaps = np.full(len(points), 4 * np.sum(points**2, axis=1).max())  # no squared distance is larger
     if len(settled):
-        gaps = _squared_distances(points, settled).min(axis=1)
+        gaps = squared_distances(points, settled).min(axis=1)
     centers = points[_start_centers(points, weights, gaps, count, rng)]
     for _ in range(N_STEPS):
-        distances = _squared_distances(points, centers)
+        distances = squared_distances(points, centers)
         owners, pulls = distances.argmin(axis=1), weights * (distances.min(axis=1) <= gaps)
         masses, sums = np.bincount(owners, pulls, count), np.zeros(centers.shape)
         np.add.at(sums, owners, pulls[:, None] * points)
         centers[masses > 0] = sums[masses > 0] / masses[masses > 0, None]
-    distances, chosen = _squared_distances(centers, points), []
+    distances, chosen = squared_distances(centers, points), []
     for center in np.argsort(-masses, kind="stable"):
         chosen.append(distances[center].argmin())
         distances[:, chosen[-1]] = np.inf
@@ -114,7 +117,3 @@ def _start_centers(points: Array, weights: Array, gaps: Array, count: int, rng: 
         chosen.append(trials[best])
         gaps = outcomes[best]
     return np.array(chosen)
-
-
-def _squared_distances(queries: Array, points: Array) -> Array:
-    return np.maximum(np.sum(queries**2, axis=1)[:, None] - 2 * closeness(queries, points), 0)

@@ -19,6 +19,7 @@ from ecb.plus.space import Coordinates, Space, without_wild_rows
 from ecb.plus.supervised import label_learners
 
 ASSUMPTIONS = ("labels", "clusters", "manifold")
+SLOWEST_FIRST = ("manifold", "labels", "clusters")  # trained in this order, the threads finish together
 MAX_LABELS = 30_000
 BLOCK_VALUES = 2**22  # wide rows are scored a few at a time
 PADDING = 64  # BLAS rounds a ragged last tile differently, which would tie a row's result to its batch
@@ -52,9 +53,11 @@ def fit_committees(
     space, pool = _draw_pool(X, pool_size, seed)
     examples = Examples(space.embed(X[known]), codes[known], int(codes.max()) + 1)
     folds = deal_folds(examples.codes, blend.N_FOLDS, rng)
-    members = [("labels", learner) for learner in label_learners(examples, space.variances)]
-    for name in ASSUMPTIONS[1:]:
-        if name in assumptions:
+    members: list[tuple[str, Learner]] = []
+    for name in SLOWEST_FIRST:
+        if name == "labels":
+            members += [(name, each) for each in label_learners(examples, space.variances)]
+        elif name in assumptions:
             members += [(name, each) for each in _find_learners(name, space, pool, examples.n_classes, seed)]
     owners = np.array([name for name, _ in members])
     experts = _train([learner for _, learner in members], examples, seed)

@@ -13,7 +13,7 @@ from scipy import sparse, stats
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
-from ecb.core.arrays import Array, Matrix, draw_seed, sample
+from ecb.core.arrays import Array, Matrix, draw_seed, sample, squared_distances
 from ecb.plus.space import Coordinates, Space
 
 FALSE_ALARMS = 0.01  # how often each kind of region may be flagged under random labels
@@ -34,7 +34,7 @@ class Reach:
     radius: float
 
     def holds(self, points: Array) -> Array:
-        return _squared_distances(points, self.anchors).min(axis=1) > self.radius**2
+        return squared_distances(points.astype(float), self.anchors).min(axis=1) > self.radius**2
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Cells:
     empty: Array
 
     def holds(self, points: Array) -> Array:
-        return self.empty[_squared_distances(points, self.centers).argmin(axis=1)]
+        return self.empty[squared_distances(points, self.centers).argmin(axis=1)]
 
 
 @dataclass(frozen=True)
@@ -90,8 +90,8 @@ def _is_neglected(labels_inside: int, share: Array | float, n_labeled: int, n_re
 
 
 def _find_reach(labeled: Array, unlabeled: Array, rng: np.random.Generator) -> Reach:
-    anchors = sample(labeled, MAX_ANCHORS, rng)
-    between = _squared_distances(anchors, anchors)
+    anchors = sample(labeled, MAX_ANCHORS, rng).astype(float)  # float32 would blur the shortest distances
+    between = squared_distances(anchors, anchors)
     np.fill_diagonal(between, np.inf)
     gaps = np.sqrt(between.min(axis=1))
     usual = max(float(np.quantile(gaps, USUAL_QUANTILE, method="higher")), SAME_ROW)
@@ -128,11 +128,3 @@ def _find_ends(labeled: Array, unlabeled: Array) -> Ends:
     low, high = np.where(too_low, low, -np.inf), np.where(too_high, high, np.inf)
     positions = np.flatnonzero(too_low | too_high)
     return Ends(positions, low[positions], high[positions])
-
-
-def _squared_distances(points: Array, centers: Array) -> Array:
-    points, centers = points.astype(float), centers.astype(float)
-    squared = points @ (-2 * centers.T)
-    squared += np.sum(centers**2, axis=1)
-    squared += np.sum(points**2, axis=1)[:, None]
-    return np.maximum(squared, 0, out=squared)

@@ -103,13 +103,18 @@ class View:
         """The features were found without labels, so leave-one-out scores have a closed form."""
         features, targets = self.basis.combine(examples.rows, self.mapping) - self.center, examples.targets
         design = np.column_stack([features, np.full(len(features), np.sqrt(INTERCEPT))])
-        solver = np.linalg.solve(design.T @ design + self.penalty * np.eye(design.shape[1]), design.T)
-        solution, leverages = solver @ targets, np.einsum("ij,ji->i", design, solver)
-        residuals = targets - design @ solution
-        held_out = targets - residuals / (1 - leverages)[:, None]
+        solution, held_out = fit_ridge(design, targets, self.penalty)
         slopes, constant = solution[:-1], np.sqrt(INTERCEPT) * solution[-1]
         fit = Fit(self.basis, self.mapping @ slopes, constant - self.center @ slopes)
         return Expert(fit, held_out.astype(np.float32), self.prior)
+
+
+def fit_ridge(design: Array, targets: Array, penalty: float) -> tuple[Array, Array]:
+    """The coefficients, and each row's prediction by the fit to all other rows."""
+    solver = np.linalg.solve(design.T @ design + penalty * np.eye(design.shape[1]), design.T)
+    solution, leverages = solver @ targets, np.einsum("ij,ji->i", design, solver)
+    residuals = targets - design @ solution
+    return solution, targets - residuals / (1 - leverages)[:, None]
 
 
 def cross_fit(fit: Callable[[Examples], Fit], examples: Examples, folds: Array, prior: float) -> Expert:

@@ -1,5 +1,6 @@
 """The coordinates that all experts share: scaled columns and their principal components."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,6 +10,7 @@ from sklearn.utils.extmath import randomized_svd, row_norms
 
 from ecb.core.arrays import Array, Matrix, dense
 from ecb.core.basis import Frame, in_units, magnitude
+from ecb.core.threads import map_rows
 
 DENSE_COLUMNS = 1024  # up to this width, sparse rows are made dense and the components are exact
 N_COMPONENTS = 128
@@ -18,6 +20,7 @@ REACH = 8.0  # a value is clipped at about this multiple of the pool's farthest
 # A wild row is one of the farthest few, and holds more of the variance than many ordinary rows together.
 ORDINARY_QUANTILE = 0.98
 WILD_SHARE, WILD_ROWS = 0.1, 100
+TILE_VALUES = 2**17  # so many values stay in the cache through the steps of scaling
 
 
 @dataclass(frozen=True)
@@ -64,9 +67,9 @@ class ColumnScaler:
             length = np.sqrt(row_norms(rows, squared=True).mean()) or 1.0
             limit = REACH * max(abs(rows).max() / length, 1.0)
             return cls(None, np.array(1 / (length * unit)), np.array(limit), np.ones(1))
-        values = dense(pool).astype(float)
-        low, origin, high = np.percentile(values, [10, 50, 90], axis=0)
-        values -= origin
+        ordered = np.sort(dense(pool).T.copy())  # NumPy's vectorised sort is quicker than its selection
+        low, origin, high = np.percentile(ordered.astype(float), [10, 50, 90], axis=1, overwrite_input=True)
+        values = dense(pool) - origin
         unit = magnitude(values)
         values, middle = in_units(values, unit), (high - low) / unit
         spread = values.std(axis=0)
@@ -74,25 +77,36 @@ class ColumnScaler:
         slope = np.divide(1, knee, out=np.zeros_like(knee), where=knee > 0)
         values *= slope
         limit = REACH * np.abs(values).max(axis=0)
-        compressed = np.arcsinh(values).std(axis=0)
+        compressed = _map_tiles(lambda tile: arcsinh(tile.astype(np.float32)), values).std(0, dtype=float)
         gain = np.divide(
             spread, compressed * linalg.norm(spread), out=np.zeros_like(compressed), where=compressed > 0
         )
         return cls(origin, slope / unit, limit.astype(np.float32), gain.astype(np.float32))
 
     def apply(self, X: Matrix) -> Matrix:
+        if self.origin is not None:
+            return _map_tiles(self._compress, dense(X))
+        rows = sparse.csr_array(X)
         with np.errstate(over="ignore"):
-            if self.origin is None:
-                rows = sparse.csr_array(X)
-                data = (rows.data * self.slope).clip(-self.limit, self.limit).astype(np.float32)
-                pattern = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)  # as trees need
-                return sparse.csr_array((data, *pattern), shape=rows.shape)
-            values = dense(X) - self.origin
+            data = (rows.data * self.slope).clip(-self.limit, self.limit).astype(np.float32)
+        pattern = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)  # as trees need
+        return sparse.csr_array((data, *pattern), shape=rows.shape)
+
+    def _compress(self, rows: Array) -> Array:
+        with np.errstate(over="ignore"):
+            values = rows - self.origin
             values *= self.slope
-            compressed = values.astype(np.float32, order="C")
-        np.arcsinh(compressed.clip(-self.limit, self.limit, out=compressed), out=compressed)
-        compressed *= self.gain
-        return compressed
+            scaled = values.astype(np.float32, order="C")
+        return self.gain * arcsinh(scaled.clip(-self.limit, self.limit, out=scaled))
+
+
+def arcsinh(values: Array) -> Array:
+    """NumPy vectorises its own only for AVX-512, and is three times slower than this elsewhere."""
+    return np.copysign(np.log(np.abs(values) + np.sqrt(values * values + 1)), values)
+
+
+def _map_tiles(function: Callable[[Array], Array], X: Array) -> Array:
+    return map_rows(lambda rows: function(X[rows]), len(X), max(1, TILE_VALUES // X.shape[1]))
 
 
 @dataclass(frozen=True)

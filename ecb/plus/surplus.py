@@ -5,9 +5,9 @@ That is the trace of a class with no label which lies too near the others to for
 
 import numpy as np
 from scipy import stats
-from sklearn.metrics import euclidean_distances
 
-from ecb.core.arrays import Array, sample
+from ecb.core.arrays import Array, sample, squared_distances
+from ecb.plus.experts import fit_ridge
 
 SIGNIFICANCE = 0.006  # at the best of many thresholds, so about one false alarm in ten
 MAX_TRUSTED_LABELS = 200  # more would detect the slight difference between held-out and final scores
@@ -35,16 +35,13 @@ def find_unlike_share(labeled: Array, unlabeled: Array, rng: np.random.Generator
     """The excess of unlabelled points that a kernel ridge regression can tell from the labelled ones."""
     labeled = sample(labeled, MAX_TRUSTED_LABELS, rng)
     points = np.vstack([labeled, unlabeled]).astype(float)
-    squared = euclidean_distances(points, sample(points, N_CENTERS, rng), squared=True)
+    squared = squared_distances(points, sample(points, N_CENTERS, rng))
     features = np.exp(-2 * squared / (np.median(squared) + 1e-6))
     features -= features.mean(axis=0)
     features /= np.sqrt(features.var(axis=0).sum()) + 1e-6
     is_unlabeled = np.arange(len(points)) >= len(labeled)
     targets = is_unlabeled - is_unlabeled.mean()
-    ridge = RIDGE * len(points) * np.eye(features.shape[1])
-    solver = np.linalg.solve(features.T @ features + ridge, features.T)
-    leverages = np.einsum("ij,ji->i", features, solver)
-    left_out = (features @ (solver @ targets) - leverages * targets) / (1 - leverages)
+    left_out = fit_ridge(features, targets[:, None], RIDGE * len(points))[1].ravel()
     return excess_share(left_out[~is_unlabeled], left_out[is_unlabeled])
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ecb.core.arrays import Array, sample
+from ecb.core.threads import own_threads
 from ecb.tables.levels import (
     COMMON_LEVELS,
     FEW_LEVELS,
@@ -71,11 +72,12 @@ class Encoder:
         """`codes` are the rows' classes, with -1 for an unlabelled row."""
         codes = np.full(len(frame), -1) if codes is None else np.asarray(codes)
         numbers, categories, texts = _names_by_kind(frame)
-        self.groups_ = _column_groups(frame, numbers, categories, codes >= 0)
-        self.groups_ += _text_groups(frame[texts], self.embed)
+        with own_threads():
+            self.groups_ = _column_groups(frame, numbers, categories, codes >= 0)
+            self.groups_ += _text_groups(frame[texts], self.embed)
+            if len(self.groups_) > 1 and codes.max() >= 0:
+                self._weigh(frame[codes >= 0], codes[codes >= 0])
         self.sources_ = [name for group in self.groups_ for block in group.blocks for name in block.sources]
-        if len(self.groups_) > 1 and codes.max() >= 0:
-            self._weigh(frame[codes >= 0], codes[codes >= 0])
         return self
 
     def fit_transform(self, frame: pd.DataFrame, codes: Array | None = None) -> Array:

@@ -3,6 +3,7 @@ import pytest
 from scipy import linalg, sparse
 from scipy.spatial.distance import cdist
 from sklearn.datasets import make_blobs
+from sklearn.neighbors import NearestNeighbors
 
 from ecb.plus import diffusion
 from ecb.plus.experts import deal_folds
@@ -65,3 +66,21 @@ def test_copies_share_the_weight_evenly():
     np.testing.assert_allclose(
         index_of(points).weights(points[:1]).toarray()[0], np.r_[[1 / 40] * 40, [0] * 80]
     )
+
+
+@pytest.mark.parametrize(("n_rows", "width", "count"), [(7, 2, 1), (61, 3, 10), (1013, 20, 10), (700, 1, 50)])
+def test_the_neighbours_are_scikit_learns(n_rows, width, count):
+    points = np.random.default_rng(n_rows).normal(size=(n_rows, width)).astype(np.float32)
+    found = Neighbors.find(points, count)
+    expected, _ = NearestNeighbors(n_neighbors=count).fit(points).kneighbors()
+    np.testing.assert_allclose(found.distances, expected, atol=1e-4)
+    np.testing.assert_allclose(
+        np.linalg.norm(points[found.indices] - points[:, None], axis=2), found.distances
+    )
+
+
+def test_a_row_with_many_copies_has_those_as_neighbours_and_never_itself():
+    points = np.eye(3, dtype=np.float32).repeat(200, axis=0)
+    found = Neighbors.find(points, 10)
+    assert not found.distances.any() and (found.indices != np.arange(600)[:, None]).all()
+    assert (np.diff(np.sort(found.indices)) > 0).all()
