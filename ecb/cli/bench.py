@@ -15,6 +15,7 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from ecb.cli.arguments import GROUPS, help_text, translate
+from ecb.cli.startup import importing
 from ecb.cli.stopping import (
     RESUME,
     OutOfTime,
@@ -37,7 +38,8 @@ HYDRA_OPTIONS: dict[str, Any] = (
 
 @hydra.main(config_path="pkg://ecb.conf", config_name="config", **HYDRA_OPTIONS)
 def _job(config: DictConfig) -> None:
-    from ecb.cli.job import run_job  # here, so that --help and mistyped names answer at once
+    with importing():  # only now, so that --help and mistyped names answer at once
+        from ecb.cli.job import run_job
 
     state = HydraConfig.get()
     chosen = {group: state.runtime.choices.get(group) for group in GROUPS}

@@ -1,8 +1,6 @@
 """`ecb-label`: label the rest of a table with few labels."""
 
 import argparse
-import atexit
-import gc
 import io
 import os
 import signal
@@ -12,14 +10,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from ecb.cli.startup import importing
 from ecb.cli.wording import flag, worded
 from ecb.errors import InputError
 from ecb.tables.options import SETTINGS, Options
 
 if TYPE_CHECKING:
     from ecb.labeling.job import Job
-
-OBJECTS_PER_COLLECTION = 100_000
 
 _DESCRIPTION = """\
 Label the rows of a table whose target is blank, learning from the labelled and the unlabelled rows.
@@ -77,9 +74,9 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _job(args: argparse.Namespace) -> "Job":
-    # Imported here, so that --help is quick.
-    from ecb.labeling.job import Job
-    from ecb.tables.writing import split_name
+    with importing():  # only now, so that --help is quick
+        from ecb.labeling.job import Job
+        from ecb.tables.writing import split_name
 
     values: dict[str, Any] = {
         name: tuple(value) if isinstance(value, list) else value for name, value in vars(args).items()
@@ -91,10 +88,11 @@ def _job(args: argparse.Namespace) -> "Job":
 
 
 def _label(job: "Job") -> None:
-    from rich.console import Console
-    from rich.progress import Progress
+    with importing():
+        from rich.console import Console
+        from rich.progress import Progress
 
-    from ecb.labeling.run import run
+        from ecb.labeling.run import run
 
     console = Console(stderr=True)
     bar = Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)
@@ -131,9 +129,6 @@ def _plain(text: str) -> str:
 
 def main(argv: Sequence[str] | None = None) -> None:
     args = _parser().parse_args(argv)
-    # The libraries' many objects would be searched for cycles again and again, and once more at exit.
-    gc.set_threshold(OBJECTS_PER_COLLECTION)
-    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # Being terminated unwinds as Ctrl-C does, which removes unfinished files.
