@@ -48,7 +48,7 @@ class Tally:
         self.n_wrong += pc.sum(pc.not_equal(given, predicted), min_count=0).as_py()
 
 
-class Comparison:
+class FileComparison:
     """Watches a further file go by, to compare its rows with those that the model was fitted on."""
 
     def __init__(self, found: Survey) -> None:
@@ -107,7 +107,7 @@ def write_predictions(
 ) -> Tally:
     """Write every row of `table` with its class. A given label is kept, with confidence 1."""
     classes, unreadable = found.classes, UnreadableCells()
-    comparison = None if table is found.table else Comparison(found)
+    comparison = None if table is found.table else FileComparison(found)
     tally = Tally(free_names(table, added_names(classes, probabilities)), np.zeros(len(classes), int))
     with reading(table.path), writer(path, table, tally.added, found.schema.mark) as write:
         for rows in table.chunks(progress):

@@ -17,7 +17,7 @@ from ecb.labeling.predict import added_names, open_further, predicted_columns, w
 from ecb.labeling.sample import encode_sample
 from ecb.labeling.sheet import Answers, check_all_lines, pick_rows, read_sheet, write_sheet
 from ecb.labeling.suggest import next_rows
-from ecb.labeling.summary import Line, counted, listed
+from ecb.labeling.summary import Line, counted, shortlist
 from ecb.labeling.widening import WidenedTable, could_be_mistyped
 from ecb.methods.method import load_method
 from ecb.tables.columns import TextColumn
@@ -206,7 +206,7 @@ class _Run:
             return
         below = f", below the {len(kept):,} that you filled in" if kept else ""
         self.closing.append(
-            ("Wrote", f"{job.sheet}: label data rows {listed(list(map(str, numbers)))} next{below}")
+            ("Wrote", f"{job.sheet}: label data rows {shortlist(list(map(str, numbers)))} next{below}")
         )
         advice = Remedy("then run again with", "answers", str(job.sheet))
         self.closing.append(("Next", Note(f"fill in the sheet's column {quote(found.target.name)}", advice)))

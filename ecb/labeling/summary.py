@@ -13,7 +13,7 @@ from ecb.labeling.importance import column_importance
 from ecb.labeling.model import Model
 from ecb.labeling.predict import Tally
 from ecb.labeling.sheet import Answers
-from ecb.labeling.verdict import Finding, Verdict, judge_unlabeled
+from ecb.labeling.verdict import Finding, UnlabeledEffect, judge_unlabeled
 from ecb.plus.estimate import LEVEL, Estimate
 from ecb.tables.columns import CategoryColumn, DateColumn, DurationColumn, NumberColumn, TextColumn
 from ecb.tables.header import quote
@@ -37,7 +37,7 @@ _KINDS = {
 }
 
 
-def listed(items: Sequence[str]) -> str:
+def shortlist(items: Sequence[str]) -> str:
     more = f" and {len(items) - MAX_LISTED:,} more" if len(items) > MAX_LISTED else ""
     return ", ".join(items[:MAX_LISTED]) + more
 
@@ -62,7 +62,10 @@ def describe_labels(found: Survey, answers: Answers) -> Iterator[Line]:
         sources = " and ".join(str(sheet.path) for sheet in answers.sheets)
         yield "Answers", f"{len(answers.labels):,} from {sources}{_new_classes(found)}"
     if found.classes:
-        yield "Classes", listed([f"{_name(c)} ({n:,})" for c, n in zip(found.classes, counts, strict=True)])
+        yield (
+            "Classes",
+            shortlist([f"{_name(c)} ({n:,})" for c, n in zip(found.classes, counts, strict=True)]),
+        )
     classes = pa.array(found.classes, pa.string())
     if not defused(classes).equals(classes):
         yield "Note", "in CSV output, a prediction that a spreadsheet would run starts with an apostrophe"
@@ -74,22 +77,22 @@ def _new_classes(found: Survey) -> str:
     counts = np.bincount(found.codes[found.codes >= 0])
     new = {name: count for name, count in zip(found.classes, counts, strict=True) if name not in own}
     if own and new:
-        return f"; new classes: {listed(list(map(quote, new)))}"
+        return f"; new classes: {shortlist(list(map(quote, new)))}"
     single = [quote(name) for name, count in new.items() if count == 1]
-    return f"; given only once: {listed(single)}" if 0 < len(single) < len(new) / 2 else ""
+    return f"; given only once: {shortlist(single)}" if 0 < len(single) < len(new) / 2 else ""
 
 
 def describe_columns(found: Survey, embed: Embed) -> Iterator[Line]:
     schema = found.schema
     for topic, kind in _KINDS.items():
         if names := [_name(column.name) for column in schema.columns if isinstance(column, kind)]:
-            yield topic, listed(names)
+            yield topic, shortlist(names)
     has_text = any(isinstance(column, TextColumn) for column in schema.columns)
     if has_text and not embed:
         yield "", Note("text is compared by its letters", Remedy("to use its meaning too, pass", "embed"))
     for reason in dict.fromkeys(schema.ignored.values()):
         names = [_name(name) for name, why in schema.ignored.items() if why == reason]
-        yield "Ignored", f"{listed(names)}: {reason}"
+        yield "Ignored", f"{shortlist(names)}: {reason}"
     if embed and not has_text:
         yield "Note", "no column is read as text, so nothing is embedded"
     yield from (("Note", note) for note in schema.notes)
@@ -138,7 +141,7 @@ def describe_error(estimate: Estimate, balance: bool) -> Iterator[Line]:
 def _describe_ranges(model: Model, sources: list[str]) -> Iterator[Line]:
     ends = model.assessment.coverage.ends
     if ends is not None and len(ends.positions):
-        names = listed([_name(name) for name in dict.fromkeys(sources[at] for at in ends.positions)])
+        names = shortlist([_name(name) for name in dict.fromkeys(sources[at] for at in ends.positions)])
         cause = f"many rows lie beyond the labelled range of {names}"
         yield (
             "Note",
@@ -146,7 +149,7 @@ def _describe_ranges(model: Model, sources: list[str]) -> Iterator[Line]:
         )
 
 
-def describe_verdict(verdict: Verdict) -> Note:
+def describe_verdict(verdict: UnlabeledEffect) -> Note:
     text = verdict.finding.value
     if verdict.n_tested:
         text = (

@@ -26,7 +26,7 @@ class Finding(Enum):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class UnlabeledEffect:
     """The mistakes among `n_tested` held-out labels, which is 0 if no comparison was made."""
 
     finding: Finding
@@ -35,19 +35,19 @@ class Verdict:
     mistakes_without: int = 0
 
 
-def judge_unlabeled(model: Model) -> Verdict:
+def judge_unlabeled(model: Model) -> UnlabeledEffect:
     """Costs one more fit, on the labelled rows alone."""
     labeled = np.flatnonzero(model.codes >= 0)
     if not model.method.semi_supervised:
-        return Verdict(Finding.UNUSED)
+        return UnlabeledEffect(Finding.UNUSED)
     if len(model.codes) - len(labeled) < MIN_UNLABELED * len(labeled):
-        return Verdict(Finding.TOO_FEW)
+        return UnlabeledEffect(Finding.TOO_FEW)
     if np.bincount(model.codes[model.tested]).max() < 2:
-        return Verdict(Finding.UNTESTED)
+        return UnlabeledEffect(Finding.UNTESTED)
     try:
         alone = fit_model(model.method, model.X[labeled], model.codes[labeled], model.seed, model.balance)
     except InputError:  # a graph method may need more rows than there are labels
-        return Verdict(Finding.UNTESTED)
+        return UnlabeledEffect(Finding.UNTESTED)
     rows, ours, theirs = np.intersect1d(model.tested, labeled[alone.tested], return_indices=True)
     return compare_mistakes(
         model.held_out.decisions[ours] != model.codes[rows],
@@ -55,10 +55,10 @@ def judge_unlabeled(model: Model) -> Verdict:
     )
 
 
-def compare_mistakes(with_rows: Array, without_rows: Array) -> Verdict:
+def compare_mistakes(with_rows: Array, without_rows: Array) -> UnlabeledEffect:
     """McNemar's exact test on two models' mistakes in the same rows."""
     disputed, finding = with_rows != without_rows, Finding.WITHIN_NOISE
     lost = int(with_rows[disputed].sum())
     if disputed.any() and binomtest(lost, int(disputed.sum())).pvalue < SIGNIFICANCE:
         finding = Finding.HARMED if 2 * lost > disputed.sum() else Finding.HELPED
-    return Verdict(finding, len(with_rows), int(with_rows.sum()), int(without_rows.sum()))
+    return UnlabeledEffect(finding, len(with_rows), int(with_rows.sum()), int(without_rows.sum()))

@@ -11,7 +11,7 @@ from ecb.report.naming import set_title
 from ecb.report.paper_tables import PAPER_FIVE
 from ecb.report.table import TEMPLATES, Table, write_text
 from ecb.report.tuning_budgets import budget_sentence
-from ecb.report.verdicts import Outcome, verdicts
+from ecb.report.verdicts import Ruling, verdicts
 
 TITLE = "Efficient cluster-based boosting: what reproduces"
 INTRODUCTION = (
@@ -99,7 +99,7 @@ def write_pages(runs: pd.DataFrame, files: dict[str, list[Table]], folder: Path)
     """The figures must be under `folder` already."""
     found = verdicts(runs)
     outcomes = [verdict.outcome for verdict in found]
-    counts = [f"{outcome.capitalize()}: {outcomes.count(outcome)}." for outcome in Outcome]
+    counts = [f"{outcome.capitalize()}: {outcomes.count(outcome)}." for outcome in Ruling]
     rules: dict[str, list[str]] = {}
     for verdict in found:
         rules.setdefault(verdict.rule, []).append(verdict.claim)

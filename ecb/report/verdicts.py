@@ -29,26 +29,26 @@ MAX_EXPONENT = 1.2
 FEW_ROUNDS = 50
 
 
-class Outcome(StrEnum):
+class Ruling(StrEnum):
     HOLDS = "holds"
     NOT_SHOWN = "not shown"
     REFUTED = "refuted"
     UNTESTED = "could not be tested"
 
 
-FROM_TEST = {WIN: Outcome.HOLDS, TIE: Outcome.NOT_SHOWN, LOSS: Outcome.REFUTED}
+FROM_TEST = {WIN: Ruling.HOLDS, TIE: Ruling.NOT_SHOWN, LOSS: Ruling.REFUTED}
 
 
 class Check(NamedTuple):
     """What one set, or one share of labels, says about a claim."""
 
-    outcome: Outcome
+    outcome: Ruling
     evidence: str
 
 
 class Verdict(NamedTuple):
     claim: str
-    outcome: Outcome
+    outcome: Ruling
     evidence: list[str]
     rule: str
 
@@ -67,16 +67,16 @@ def verdicts(runs: pd.DataFrame) -> list[Verdict]:
     ]
 
 
-def _every(outcomes: list[Outcome]) -> Outcome:
+def _every(outcomes: list[Ruling]) -> Ruling:
     """For a claim about all cases, which one counter-example refutes."""
-    if Outcome.REFUTED in outcomes:
-        return Outcome.REFUTED
-    return Outcome.NOT_SHOWN if Outcome.NOT_SHOWN in outcomes else Outcome.HOLDS
+    if Ruling.REFUTED in outcomes:
+        return Ruling.REFUTED
+    return Ruling.NOT_SHOWN if Ruling.NOT_SHOWN in outcomes else Ruling.HOLDS
 
 
-def _most(outcomes: list[Outcome]) -> Outcome:
+def _most(outcomes: list[Ruling]) -> Ruling:
     """For a claim about a tendency: whatever more than half of the cases say."""
-    return next((each for each in Outcome if 2 * outcomes.count(each) > len(outcomes)), Outcome.NOT_SHOWN)
+    return next((each for each in Ruling if 2 * outcomes.count(each) > len(outcomes)), Ruling.NOT_SHOWN)
 
 
 def _judge(
@@ -84,27 +84,27 @@ def _judge(
     rule: str,
     checks: Sequence[Check],
     results: Sequence[Result] = (),
-    combine: Callable[[list[Outcome]], Outcome] = _every,
+    combine: Callable[[list[Ruling]], Ruling] = _every,
 ) -> Verdict:
     """The checks that could be made decide. Sets that `results` lacks the data for are named."""
-    outcomes: list[Outcome] = [check.outcome for check in checks if check.outcome is not Outcome.UNTESTED]
+    outcomes: list[Ruling] = [check.outcome for check in checks if check.outcome is not Ruling.UNTESTED]
     evidence = [check.evidence for check in checks] or ["Too few complete results"]
     if absent := Results(results).where(problem="no data").distinct("dataset"):
         evidence.append(f"No data: {', '.join(map(set_title, absent))}")
-    return Verdict(claim, combine(outcomes) if outcomes else Outcome.UNTESTED, evidence, rule)
+    return Verdict(claim, combine(outcomes) if outcomes else Ruling.UNTESTED, evidence, rule)
 
 
-def _decide(holds: bool, is_refuted: bool) -> Outcome:
+def _decide(holds: bool, is_refuted: bool) -> Ruling:
     if holds:
-        return Outcome.HOLDS
-    return Outcome.REFUTED if is_refuted else Outcome.NOT_SHOWN
+        return Ruling.HOLDS
+    return Ruling.REFUTED if is_refuted else Ruling.NOT_SHOWN
 
 
-def _on_splits(result: Result, outcome: Outcome, evidence: str) -> Check:
+def _on_splits(result: Result, outcome: Ruling, evidence: str) -> Check:
     """A check on one set, which counts only if it has splits enough."""
     evidence = f"{set_title(result.dataset)}: {evidence}"
     if result.n_splits < MIN_SPLITS:
-        return Check(Outcome.UNTESTED, f"{evidence} (too few splits to test)")
+        return Check(Ruling.UNTESTED, f"{evidence} (too few splits to test)")
     return Check(outcome, evidence)
 
 
@@ -155,7 +155,7 @@ def beats(tuned: Results, algo: str) -> Verdict:
         if ranking.p_value < LEVEL:
             checks.append(Check(FROM_TEST[lead.outcome], evidence))
         else:
-            checks.append(Check(Outcome.NOT_SHOWN, f"{evidence}, Friedman does not reject"))
+            checks.append(Check(Ruling.NOT_SHOWN, f"{evidence}, Friedman does not reject"))
     return _judge(claim, rule, checks)
 
 
@@ -198,7 +198,7 @@ def selection_wins(runs: pd.DataFrame) -> Verdict:
             checks.append(_on_splits(cluster.on(name), outcome, f"lead of {leads}"))
     if contest.tally(random):
         tallies = f"Win/Tie/Loss on all large sets: {contest.tally(random)} and {contest.tally(kernel)}"
-        checks += [Check(Outcome.UNTESTED, remark) for remark in (tallies, *pooled_notes(results))]
+        checks += [Check(Ruling.UNTESTED, remark) for remark in (tallies, *pooled_notes(results))]
     return _judge("Cluster-based selection wins", rule, checks, cluster.results)
 
 

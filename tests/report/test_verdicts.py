@@ -4,9 +4,9 @@ import pytest
 
 from ecb.report.paper_tables import PAPER_FIVE
 from ecb.report.results import paper_sets
-from ecb.report.verdicts import Outcome, verdicts
+from ecb.report.verdicts import Ruling, verdicts
 
-HOLDS, NOT_SHOWN, REFUTED, UNTESTED = Outcome
+HOLDS, NOT_SHOWN, REFUTED, UNTESTED = Ruling
 EXACT = [("ecb", {"pool_size": None})]
 
 

@@ -7,4 +7,5 @@ algos:
   - {source: ecb, pool_size: null, selection: kernel}
   - {source: ecb, pool_size: null}
   - ecb
+splits: 5
 renders: [table8]
