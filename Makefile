@@ -20,7 +20,9 @@ lint: $(READY)
 	$(BIN)/mypy
 
 # Two test processes fill two cores, so their libraries get one thread unless a test asks for more.
+# Many tests start a command, which finds its modules compiled even where Python may not write them.
 pytest: $(READY)
+	$(BIN)/python -m compileall -q ecb
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal
 
 # The package ships a copy of the records. A link would not survive a clone on Windows.

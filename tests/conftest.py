@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -5,6 +6,10 @@ from hypothesis import settings
 
 settings.register_profile("quick", max_examples=25, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection searches all the imported modules again
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -14,8 +14,9 @@ from ecb.report.published import published
 @pytest.mark.parametrize("group", ["experiment", "dataset", "algo", "tuning", "grid"])
 def test_hydra_reads_each_file_as_we_do(group):
     with initialize_config_module("ecb.conf", version_base="1.3"):
-        for name in choices(group):
-            assert compose("config", [f"{group}={name}"])[group] == read_spec(group, name)
+        files = compose("config", [f"+{group}@file_{name}={name}" for name in choices(group)])
+    for name in choices(group):
+        assert files[f"file_{name}"] == read_spec(group, name)
 
 
 @pytest.mark.parametrize("name", choices("algo"))
