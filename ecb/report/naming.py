@@ -16,7 +16,7 @@ TUNINGS = {
     "oracle": "tuned on the test rows (oracle, optimistic)",
 }
 SHORT_TUNINGS = {"cv": "tuned", "none": "untuned", "oracle": "oracle"}
-OPTION_WORDS = {"extra=True": "with its extra rows"}
+OPTION_WORDS = {"extra=True": "with its extra rows", "pool_size=None": "boosting on all rows"}
 SETTING_WORDS = {
     "n_estimators": "{:,} rounds",
     "subset_size": "subsets of {:,} rows",
@@ -68,10 +68,13 @@ def name_sets(runs: pd.DataFrame) -> pd.DataFrame:
 
 def settings_in_words(settings: Mapping[str, Any]) -> list[str]:
     """Such as "200 rounds". A setting that has no words keeps its name."""
-    return [
-        SETTING_WORDS[key].format(value) if value and key in SETTING_WORDS else f"{key}={value}"
-        for key, value in settings.items()
-    ]
+    words = []
+    for key, value in settings.items():
+        if value and key in SETTING_WORDS:
+            words.append(SETTING_WORDS[key].format(value))
+        else:
+            words.append(OPTION_WORDS.get(f"{key}={value}", f"{key}={value}"))
+    return words
 
 
 def listed(items: Sequence[str]) -> str:
