@@ -3,4 +3,5 @@ name: pool
 extends: large_scale
 datasets: [shuttle, covtype, secstr]
 algos: [ecb, {source: ecb, pool_size: null}, {source: ecb, unlabeled_weight: 0}]
+splits: 5
 renders: [pool]
