@@ -4,6 +4,7 @@ parts:
   - {name: indicators_standard, extends: large_errors, scaling: standard}
   - {name: indicators_numeric, extends: large_errors, scaling: numeric}
 datasets: [covtype]
+splits: 5
 algos:
   - logistic
   - forest
