@@ -32,8 +32,7 @@ def test_an_edited_grid_outdates_and_another_library_version_does_not(plan, tmp_
 def test_shipped_cells_recompute(plan, algo):
     entries = plan(algo, "table6", "wdbc", "none", labels=0.1)
     current = find_current(entries, read_runs(SHIPPED_RECORDS)).rows
-    if current.empty:
-        pytest.skip("the shipped records are outdated: run make tables")
+    assert len(current) == len(entries), "the shipped records are outdated: run make report"
     sample = check_sample(entries, current, run)
     # Another processor's rounding may move one of a fold's 57 rows.
     assert len(sample) and (sample["recomputed"] - sample["error"]).abs().max() < 2

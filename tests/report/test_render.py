@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -249,3 +250,9 @@ def test_headline_shows_the_strongest_rivals(rivals):
     names = [label.get_text() for label in axes.get_yticklabels()]
     assert names[:3] == ["ECB+", "Cluster-Kernel, tuned", "Random forest"]
     assert [bar.get_width() for bar in axes.patches][:3] == [20, 20.5, 21]
+
+
+@pytest.mark.parametrize("name", ["fig2", "fig3", "fig4", "fig5", "fig6"])
+def test_a_published_caption_names_no_parameter(name):
+    caption = Path(__file__).parents[2].joinpath("results", "figures", f"{name}.txt").read_text("utf-8")
+    assert "over 5 splits" in caption and "=" not in caption
